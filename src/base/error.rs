@@ -1,0 +1,77 @@
+//! The one error type. It is a single pointer, built only in cold code.
+
+use std::fmt;
+
+use super::{Handle, kind};
+
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+/// An error class and a sentence that names the cause. The exit in `ffi` adds the rank and the call.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    class: i32,
+    message: String,
+    culprit: Option<Culprit>,
+}
+
+/// The object on whose error handler an error is raised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Culprit {
+    Comm(Handle<kind::Comm>),
+    Win(Handle<kind::Win>),
+    File(Handle<kind::File>),
+    Session(Handle<kind::Session>),
+}
+
+impl Error {
+    /// `class` is one of `mpi::ERR_*`, or a code that a user's callback returned.
+    #[cold]
+    #[inline(never)]
+    pub fn new(class: i32, message: fmt::Arguments) -> Self {
+        Self(Box::new(Details { class, message: message.to_string(), culprit: None }))
+    }
+
+    /// Names the object to raise this error on, where that is not the call's own argument.
+    #[cold]
+    pub fn blame(mut self, culprit: Culprit) -> Self {
+        self.0.culprit = Some(culprit);
+        self
+    }
+
+    pub fn class(&self) -> i32 {
+        self.0.class
+    }
+
+    pub fn culprit(&self) -> Option<Culprit> {
+        self.0.culprit
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Builds an [`Error`]: `error!(ERR_TAG, "tag is {tag}, but must be at least 0")`.
+#[macro_export]
+macro_rules! error {
+    ($class:ident, $($message:tt)+) => {
+        $crate::base::Error::new($crate::base::mpi::$class, format_args!($($message)+))
+    };
+}
+
+/// Returns an [`Error`] unless a condition holds: `ensure!(tag >= 0, ERR_TAG, "tag is {tag}, ...")`.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($error:tt)+) => {
+        if !$condition {
+            return Err($crate::error!($($error)+));
+        }
+    };
+}

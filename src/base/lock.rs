@@ -1,0 +1,137 @@
+//! A lock that one favoured thread takes with plain stores.
+//!
+//! Any other thread takes a mutex and revokes the favour, paying for both sides with a heavy fence. The favoured thread
+//! wins the favour back once it has had the mutex to itself for a while. The lock guards no data of its own.
+
+use crate::sys::futex;
+use crate::sys::sync::{self, AtomicBool, AtomicU32, AtomicUsize, Ordering::*};
+
+/// Turns in a row through the mutex after which the favour returns. They cost about as much as one revocation.
+const TURNS_TO_REGAIN: u32 = if cfg!(loom) { 1 } else { 1000 };
+
+const FREE: u32 = 0;
+const HELD: u32 = 1;
+const WANTED: u32 = 2;
+
+#[derive(Default)]
+pub struct Lock {
+    /// The favoured thread while it may skip the mutex, and otherwise 0.
+    bias: AtomicUsize,
+    /// The favoured thread holds the lock, or is finding out whether it may.
+    inside: AtomicBool,
+    mutex: AtomicU32,
+    // The rest belongs to the holder.
+    through_mutex: AtomicBool,
+    favourite: AtomicUsize,
+    turns: AtomicU32,
+}
+
+impl Lock {
+    /// Makes the holder the favoured thread, unless there is one already or the kernel forbids the fence.
+    pub fn favour_holder(&self) {
+        if self.favourite.load(Relaxed) == 0 && sync::enable_heavy_fence() {
+            self.favourite.store(sync::thread_id(), Relaxed);
+            self.turns.store(TURNS_TO_REGAIN, Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    pub fn acquire(&self) {
+        let me = sync::thread_id();
+        if self.bias.load(Relaxed) == me {
+            self.inside.store(true, Relaxed);
+            // Pairs with the heavy fence below: we see the revocation, or the revoker sees us inside.
+            sync::light_fence();
+            if self.bias.load(Relaxed) == me {
+                return;
+            }
+            self.inside.store(false, Release);
+        }
+        self.acquire_mutex();
+    }
+
+    #[inline(never)]
+    fn acquire_mutex(&self) {
+        // Pairs with the swap in `release_mutex`.
+        if self.mutex.compare_exchange(FREE, HELD, Acquire, Relaxed).is_err() {
+            while self.mutex.swap(WANTED, Acquire) != FREE {
+                futex::wait(&self.mutex, WANTED, None);
+            }
+        }
+        if self.bias.load(Relaxed) != 0 {
+            self.bias.store(0, Relaxed);
+            sync::heavy_fence();
+            // Pairs with the stores of `false`.
+            while self.inside.load(Acquire) {
+                sync::yield_now();
+            }
+        }
+        self.through_mutex.store(true, Relaxed);
+    }
+
+    /// Only the holder may call this.
+    #[inline(always)]
+    pub fn release(&self) {
+        if self.through_mutex.load(Relaxed) {
+            self.release_mutex();
+        } else {
+            self.inside.store(false, Release);
+        }
+    }
+
+    #[inline(never)]
+    fn release_mutex(&self) {
+        let me = sync::thread_id();
+        let turns = if self.favourite.load(Relaxed) == me { self.turns.load(Relaxed) + 1 } else { 0 };
+        self.turns.store(turns, Relaxed);
+        self.through_mutex.store(false, Relaxed);
+        if turns >= TURNS_TO_REGAIN {
+            self.bias.store(me, Relaxed);
+        }
+        if self.mutex.swap(FREE, Release) == WANTED {
+            futex::wake(&self.mutex);
+        }
+    }
+
+    /// Whether another thread is waiting for the holder, who asks.
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        self.mutex.load(Relaxed) > self.through_mutex.load(Relaxed) as u32
+    }
+
+    /// Whether some thread held the lock a moment ago.
+    pub fn is_held(&self) -> bool {
+        self.inside.load(Relaxed) || self.mutex.load(Relaxed) != FREE
+    }
+}
+
+#[cfg(all(test, loom))]
+#[allow(unsafe_code)]
+mod models {
+    use loom::{cell::UnsafeCell, sync::Arc, thread};
+
+    use super::Lock;
+
+    #[test]
+    fn the_favoured_thread_and_another_exclude_each_other() {
+        loom::model(|| {
+            let shared = Arc::new((Lock::default(), UnsafeCell::new(0)));
+            let count = |(lock, counter): &(Lock, UnsafeCell<u32>)| {
+                lock.acquire();
+                // SAFETY: the lock is held, which is what loom checks.
+                let value = counter.with_mut(|counter| unsafe { counter.replace(*counter + 1) + 1 });
+                lock.release();
+                value
+            };
+            shared.0.acquire();
+            shared.0.favour_holder();
+            shared.0.release();
+            let theirs = shared.clone();
+            let other = thread::spawn(move || count(&theirs));
+            count(&shared);
+            count(&shared);
+            other.join().unwrap();
+            assert_eq!(count(&shared), 4);
+        });
+    }
+}

@@ -1,0 +1,32 @@
+//! What every layer uses: errors, handles, settings, the lock and the standard's constants.
+
+mod error;
+mod handle;
+mod lock;
+pub mod settings;
+mod slab;
+mod status;
+
+pub use error::{Culprit, Error, Result};
+pub use handle::{Handle, Kind, Objects, kind};
+pub use lock::Lock;
+pub use settings::Settings;
+pub use slab::Slab;
+pub use status::Status;
+
+/// The standard's constants without their `MPI_`. Below `ffi`, an integer always has its standard-ABI value.
+pub mod mpi {
+    use super::{Handle, kind};
+
+    include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+}
+
+/// A process that this one can talk to: its place in the endpoint table. The ranks of our own job come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Peer(pub u32);
+
+impl Peer {
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}

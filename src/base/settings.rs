@@ -1,0 +1,193 @@
+//! The one table of settings. Each is an environment variable, `FERRY_` and its name in capitals.
+
+use std::ffi::OsString;
+
+use super::Result;
+use crate::error;
+
+/// Variables that begin so pass between our own programs, and are no settings.
+pub const INTERNAL_PREFIX: &str = "FERRY_INTERNAL_";
+
+macro_rules! settings {
+    ($($field:ident: $type:ty = $default:literal, $meaning:literal;)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $(#[doc = $meaning] pub $field: $type,)*
+        }
+
+        pub const TABLE: &[Setting] = &[$(Setting {
+            field: stringify!($field),
+            default: $default,
+            meaning: $meaning,
+            store: |settings, text| Value::parse(text).map(|value| settings.$field = value),
+            show: |settings| settings.$field.show(),
+        },)*];
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($field: Value::parse($default).expect("a default is valid"),)* }
+            }
+        }
+    };
+}
+
+settings! {
+    eager_limit: Bytes = "16K",
+        "The longest message that is sent without waiting for its receive. The transport may lower it.";
+    unexpected_limit: Bytes = "128M",
+        "The memory that a rank gives to messages that arrive before their receives. Past it, senders wait.";
+    single_copy: bool = "on",
+        "Lets the kernel copy long messages straight from one process to another, where that is faster.";
+    background: bool = "on",
+        "Lets a helper thread finish started operations while the program computes.";
+    spin_microseconds: u64 = "200",
+        "How long a waiting rank polls before it sleeps.";
+}
+
+/// One row of the table.
+pub struct Setting {
+    field: &'static str,
+    pub default: &'static str,
+    pub meaning: &'static str,
+    store: fn(&mut Settings, &str) -> std::result::Result<(), String>,
+    show: fn(&Settings) -> String,
+}
+
+impl Setting {
+    pub fn name(&self) -> String {
+        format!("FERRY_{}", self.field.to_uppercase())
+    }
+
+    pub fn get(&self, settings: &Settings) -> String {
+        (self.show)(settings)
+    }
+
+    /// Blanks around the value do not count, and an empty value means the default.
+    pub fn set(&self, settings: &mut Settings, text: &str) -> Result {
+        let value = Some(text.trim()).filter(|value| !value.is_empty()).unwrap_or(self.default);
+        (self.store)(settings, value)
+            .map_err(|wanted| error!(ERR_ARG, "{} is {text:?}, but must be {wanted}", self.name()))
+    }
+}
+
+impl Settings {
+    /// The settings in this process's environment, and a warning for each name that is not in the table.
+    pub fn from_environment() -> Result<(Self, Vec<String>)> {
+        Self::from_variables(std::env::vars_os())
+    }
+
+    pub fn from_variables(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Result<(Self, Vec<String>)> {
+        let (mut settings, mut warnings) = (Self::default(), Vec::new());
+        for (name, value) in variables {
+            let name = name.to_string_lossy();
+            let capitals = name.to_uppercase();
+            if !capitals.starts_with("FERRY_") || name.starts_with(INTERNAL_PREFIX) {
+                continue;
+            }
+            let nearest = TABLE.iter().min_by_key(|row| strsim::damerau_levenshtein(&row.name(), &capitals));
+            let nearest = nearest.expect("the table has rows");
+            if nearest.name() == name {
+                nearest.set(&mut settings, &value.to_string_lossy())?;
+            } else {
+                warnings.push(format!("{name} is not a setting and has no effect; the nearest is {}", nearest.name()));
+            }
+        }
+        Ok((settings, warnings))
+    }
+}
+
+/// A type that a setting can have. `parse` fails with a description of what it accepts.
+pub trait Value: Sized {
+    fn parse(text: &str) -> std::result::Result<Self, String>;
+    fn show(&self) -> String;
+}
+
+impl Value for bool {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        match text.to_lowercase().as_str() {
+            "on" | "yes" | "true" | "1" => Ok(true),
+            "off" | "no" | "false" | "0" => Ok(false),
+            _ => Err("on or off".into()),
+        }
+    }
+
+    fn show(&self) -> String {
+        if *self { "on" } else { "off" }.into()
+    }
+}
+
+impl Value for u64 {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        text.parse().map_err(|_| "a whole number".into())
+    }
+
+    fn show(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Value for String {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        Ok(text.into())
+    }
+
+    fn show(&self) -> String {
+        self.clone()
+    }
+}
+
+/// A size such as `4096`, `16K` or `2 GiB`. The multiples are binary.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bytes(pub usize);
+
+impl Value for Bytes {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let shift = match unit.trim().to_lowercase().as_str() {
+            "" | "b" => Some(0),
+            "k" | "kb" | "kib" => Some(10),
+            "m" | "mb" | "mib" => Some(20),
+            "g" | "gb" | "gib" => Some(30),
+            _ => None,
+        };
+        let size = digits.parse::<usize>().ok().zip(shift).and_then(|(number, shift)| number.checked_mul(1 << shift));
+        size.map(Self).ok_or_else(|| "a size such as 4096, 16K or 2G".into())
+    }
+
+    fn show(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(name: &str, value: &str) -> Result<(Settings, Vec<String>)> {
+        Settings::from_variables([(name.into(), value.into())])
+    }
+
+    #[test]
+    fn values_are_read_as_people_type_them() {
+        assert_eq!(read("FERRY_EAGER_LIMIT", " 2 KiB\r").unwrap().0.eager_limit, Bytes(2048));
+        assert!(!read("FERRY_BACKGROUND", "Off").unwrap().0.background);
+        assert_eq!(read("FERRY_BACKGROUND", "").unwrap().0, Settings::default());
+    }
+
+    #[test]
+    fn a_bad_value_says_what_is_allowed() {
+        let error = read("FERRY_BACKGROUND", "maybe").unwrap_err();
+        assert_eq!(error.to_string(), r#"FERRY_BACKGROUND is "maybe", but must be on or off"#);
+        assert!(read("FERRY_EAGER_LIMIT", "99999999999999G").is_err());
+    }
+
+    #[test]
+    fn a_misspelt_name_gets_the_nearest() {
+        let (settings, warnings) = read("FERRY_EAGRE_LIMIT", "1").unwrap();
+        assert_eq!(settings, Settings::default());
+        assert_eq!(
+            warnings,
+            ["FERRY_EAGRE_LIMIT is not a setting and has no effect; the nearest is FERRY_EAGER_LIMIT"]
+        );
+    }
+}

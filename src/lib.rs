@@ -1,0 +1,6 @@
+//! Ferry, an MPI-5.0 library. `docs/architecture.md` gives the map.
+//!
+//! Each module imports only those listed above it; a test holds that order.
+
+pub mod sys;
+pub mod base;

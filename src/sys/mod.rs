@@ -1,0 +1,4 @@
+//! What we ask of Linux and the CPU. Nothing here knows MPI.
+
+pub mod futex;
+pub mod sync;

@@ -1,0 +1,71 @@
+//! The atomics and fences of our lock-free code, so that loom can stand in for them.
+#![allow(unsafe_code)]
+
+#[cfg(loom)]
+pub use model::*;
+#[cfg(not(loom))]
+pub use real::*;
+
+#[cfg(not(loom))]
+mod real {
+    pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
+    pub use std::thread::yield_now;
+
+    use rustix::thread::{MembarrierCommand, membarrier};
+
+    /// Half of a full fence, at no cost. The other thread supplies the rest with [`heavy_fence`].
+    #[inline(always)]
+    pub fn light_fence() {
+        std::sync::atomic::compiler_fence(Ordering::SeqCst);
+    }
+
+    /// Asks for [`heavy_fence`], which a sandbox may forbid. It is quickest while the process has one thread.
+    pub fn enable_heavy_fence() -> bool {
+        membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok()
+    }
+
+    /// Makes every running thread of this process pass a full fence.
+    pub fn heavy_fence() {
+        membarrier(MembarrierCommand::PrivateExpedited).expect("membarrier works once it is enabled");
+    }
+
+    /// A non-zero number that no other living thread of the process has: its thread pointer.
+    #[inline(always)]
+    pub fn thread_id() -> usize {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the x86-64 TLS ABI keeps the thread pointer at fs:0.
+        unsafe {
+            let id;
+            std::arch::asm!("mov {}, fs:0", out(reg) id, options(nostack, nomem, pure, preserves_flags));
+            id
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        // SAFETY: pthread_self has no precondition.
+        unsafe {
+            libc::pthread_self() as usize
+        }
+    }
+}
+
+#[cfg(loom)]
+mod model {
+    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
+    pub use loom::thread::yield_now;
+
+    pub fn light_fence() {
+        fence(Ordering::SeqCst);
+    }
+
+    pub fn enable_heavy_fence() -> bool {
+        true
+    }
+
+    pub fn heavy_fence() {
+        fence(Ordering::SeqCst);
+    }
+
+    pub fn thread_id() -> usize {
+        loom::thread_local!(static PLACE: Box<u8> = Box::new(0));
+        PLACE.with(|place| &raw const **place as usize)
+    }
+}
