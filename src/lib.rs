@@ -4,3 +4,4 @@
 
 pub mod sys;
 pub mod base;
+pub mod boot;

@@ -2,3 +2,6 @@
 
 pub mod futex;
 pub mod sync;
+pub mod cpus;
+pub mod local;
+pub mod process;

@@ -1,0 +1,48 @@
+//! A process that no launcher started: a job of one rank.
+
+use std::collections::HashMap;
+
+use super::{Boot, Launcher, Placement, failed, missing, random};
+use crate::base::Result;
+use crate::sys::{cpus, local};
+
+pub fn start() -> Result<Boot> {
+    Ok(Boot {
+        job: u64::from_ne_bytes(random()?),
+        rank: 0,
+        size: 1,
+        app_number: None,
+        universe_size: cpus::allowed().len().max(1) as u32,
+        placement: Placement::one_host(1),
+        crowded: false,
+        secret: random()?,
+        memory: local::shared_memory().map_err(failed("create shared memory"))?,
+        launcher: Box::new(Alone::default()),
+    })
+}
+
+#[derive(Default)]
+struct Alone {
+    values: HashMap<String, Vec<u8>>,
+}
+
+impl Launcher for Alone {
+    fn put(&mut self, key: &str, value: &[u8]) -> Result {
+        self.values.insert(key.into(), value.into());
+        Ok(())
+    }
+
+    fn fence(&mut self) -> Result {
+        Ok(())
+    }
+
+    fn get(&mut self, rank: u32, key: &str) -> Result<Vec<u8>> {
+        self.values.get(key).cloned().ok_or_else(|| missing(rank, key))
+    }
+
+    fn abort(&mut self, _code: i32) {}
+
+    fn finalize(&mut self) -> Result {
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Joining a job of our own `mpiexec`: one request to this host's agent, whose reply holds every fact and the memory.
+//!
+//! The agent decides who holds a rank's place, so a program that a rank starts cannot take it. From then on the
+//! protocol is PMI-1.
+
+use std::fmt;
+
+use super::line::Line;
+use super::pmi::{Connection, Pmi};
+use super::{Boot, Placement, failed};
+use crate::base::Result;
+use crate::error;
+use crate::sys::local;
+
+/// How a rank reaches its agent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ticket {
+    /// The inherited socket, with its inode to tell it from another of that number.
+    pub descriptor: i32,
+    pub inode: u64,
+    /// Where the agent listens, for a rank whose wrapper has closed the socket.
+    pub agent: String,
+    /// Names the rank's place to the agent, and cannot be guessed.
+    pub place: u64,
+}
+
+impl Ticket {
+    pub const VARIABLE: &str = "FERRY_INTERNAL_TICKET";
+
+    pub(super) fn from_environment() -> Result<Option<Self>> {
+        let Some(text) = std::env::var_os(Self::VARIABLE) else { return Ok(None) };
+        let line = Line::new(text.as_encoded_bytes());
+        let (descriptor, inode) = (line.value("descriptor")?, line.value("inode")?);
+        Ok(Some(Self { descriptor, inode, agent: line.value("agent")?, place: line.value("place")? }))
+    }
+}
+
+impl fmt::Display for Ticket {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { descriptor, inode, agent, place } = self;
+        write!(out, "cmd=ticket descriptor={descriptor} inode={inode} agent={agent} place={place}")
+    }
+}
+
+/// `None` if another living process holds the place: we are a program that it has started.
+pub(super) fn join(ticket: &Ticket) -> Result<Option<Boot>> {
+    let mut connection = match local::inherit(ticket.descriptor, Some(ticket.inode)) {
+        Some(socket) => Connection::new(socket),
+        None => Connection::new(local::connect(&ticket.agent).map_err(failed("reach the mpiexec that started us"))?),
+    };
+    let reply = connection.ask(&format!("cmd=join place={} pid={}", ticket.place, std::process::id()), "joined")?;
+    if !reply.succeeded() {
+        return Ok(None);
+    }
+    let (job, rank, size) = (reply.value("job")?, reply.value("rank")?, reply.value("size")?);
+    let lacks = |what| error!(ERR_OTHER, "mpiexec's greeting lacks {what}");
+    Ok(Some(Boot {
+        job,
+        rank,
+        size,
+        app_number: Some(reply.value("appnum")?),
+        universe_size: reply.value("universe")?,
+        placement: Placement::parse(&reply.value::<String>("mapping")?, size).ok_or_else(|| lacks("a placement"))?,
+        crowded: reply.value("crowded")?,
+        secret: reply.bytes("secret")?.try_into().map_err(|_| lacks("a secret"))?,
+        memory: connection.descriptor.take().ok_or_else(|| lacks("the shared memory; are too many files open?"))?,
+        launcher: Box::new(Pmi { connection, rank, space: job.to_string(), piece: 1 << 16 }),
+    }))
+}

@@ -1,0 +1,137 @@
+//! The client's side of PMI-1, which Hydra, Slurm, Flux and our own `mpiexec` serve. A request has one reply.
+
+use std::net::TcpStream;
+use std::os::fd::{BorrowedFd, OwnedFd};
+
+use super::foreign::Member;
+use super::line::Line;
+use super::{Launcher, Placement, failed, missing};
+use crate::base::Result;
+use crate::sys::local;
+use crate::{ensure, error};
+
+/// A socket that carries lines.
+pub struct Connection {
+    socket: OwnedFd,
+    unread: Vec<u8>,
+    /// The last descriptor that came with a line.
+    pub descriptor: Option<OwnedFd>,
+}
+
+impl Connection {
+    pub fn new(socket: impl Into<OwnedFd>) -> Self {
+        Self { socket: socket.into(), unread: Vec::new(), descriptor: None }
+    }
+
+    /// Sends a request and reads its reply, which may report a failure.
+    pub fn ask(&mut self, request: &str, reply: &str) -> Result<Line> {
+        self.send(request, None)?;
+        self.expect(reply)
+    }
+
+    /// Sends a request that must succeed.
+    pub fn demand(&mut self, request: &str, reply: &str) -> Result<Line> {
+        let line = self.ask(request, reply)?;
+        let command = request.split_whitespace().next().unwrap_or_default();
+        ensure!(line.succeeded(), ERR_OTHER, "the launcher refused `{command}` with `{:.200}`", line.text());
+        Ok(line)
+    }
+
+    pub fn send(&mut self, line: &str, descriptor: Option<BorrowedFd>) -> Result {
+        local::send(&self.socket, format!("{line}\n").as_bytes(), descriptor).map_err(failed("write to the launcher"))
+    }
+
+    pub fn expect(&mut self, command: &str) -> Result<Line> {
+        loop {
+            if let Some(line) = Line::take(&mut self.unread)? {
+                let found = line.command();
+                ensure!(found == command, ERR_OTHER, "the launcher sent `{found:.40}` where `{command}` was due");
+                return Ok(line);
+            }
+            let mut bytes = [0; 2048];
+            let (length, descriptor) =
+                local::receive(&self.socket, &mut bytes).map_err(failed("read from the launcher"))?;
+            ensure!(length > 0, ERR_OTHER, "the launcher closed its connection while `{command}` was due");
+            self.unread.extend(&bytes[..length]);
+            self.descriptor = descriptor.or(self.descriptor.take());
+        }
+    }
+}
+
+pub struct Pmi {
+    pub connection: Connection,
+    pub rank: u32,
+    /// The name of the job's key-value space.
+    pub space: String,
+    /// The most bytes that one PMI value holds. Longer ones take several keys.
+    pub piece: usize,
+}
+
+/// Joins by way of `PMI_PORT`, where the launcher tells us our rank.
+pub fn join_by_port(address: &str, id: u32) -> Result<Member> {
+    let stream = TcpStream::connect(address).map_err(failed(format_args!("connect to PMI_PORT {address}")))?;
+    let mut connection = Connection::new(stream);
+    connection.demand(&format!("cmd=initack pmiid={id}"), "initack")?;
+    let size = connection.expect("set")?.value("size")?;
+    let rank = connection.expect("set")?.value("rank")?;
+    connection.expect("set")?;
+    join(connection, rank, size)
+}
+
+pub fn join(mut connection: Connection, rank: u32, size: u32) -> Result<Member> {
+    ensure!(rank < size, ERR_OTHER, "the launcher gave rank {rank} in a job of {size}");
+    connection.demand("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init")?;
+    let longest: usize = connection.demand("cmd=get_maxes", "maxes")?.value("vallen_max")?;
+    let space = connection.demand("cmd=get_my_kvsname", "my_kvsname")?.value("kvsname")?;
+    // -1 means unknown.
+    let app_number = connection.ask("cmd=get_appnum", "appnum")?.value("appnum").ok();
+    let universe_size = connection.ask("cmd=get_universe_size", "universe_size")?.value("size").ok();
+    // A whole line must stay under 1024 bytes, and a byte takes two digits.
+    let mut pmi = Pmi { connection, rank, space, piece: longest.clamp(8, 640) / 2 - 1 };
+    let placement = pmi.value("PMI_process_mapping")?.and_then(|mapping| Placement::parse(&mapping, size));
+    Ok(Member { rank, size, app_number, universe_size, placement, launcher: Box::new(pmi) })
+}
+
+impl Pmi {
+    fn value(&mut self, key: &str) -> Result<Option<String>> {
+        let reply = self.connection.ask(&format!("cmd=get kvsname={} key={key}", self.space), "get_result")?;
+        Ok(reply.get("value").filter(|_| reply.succeeded()).map(String::from))
+    }
+}
+
+/// A piece is its bytes in hexadecimal and then a mark: `+` if another follows, `.` if not.
+impl Launcher for Pmi {
+    fn put(&mut self, key: &str, value: &[u8]) -> Result {
+        let pieces = value.len().div_ceil(self.piece).max(1);
+        for index in 0..pieces {
+            let digits = hex::encode(value.chunks(self.piece).nth(index).unwrap_or_default());
+            let (space, rank, mark) = (&self.space, self.rank, if index + 1 < pieces { '+' } else { '.' });
+            let request = format!("cmd=put kvsname={space} key={key}-{rank}-{index} value={digits}{mark}");
+            self.connection.demand(&request, "put_result")?;
+        }
+        Ok(())
+    }
+
+    fn fence(&mut self) -> Result {
+        self.connection.demand("cmd=barrier_in", "barrier_out").map(drop)
+    }
+
+    fn get(&mut self, rank: u32, key: &str) -> Result<Vec<u8>> {
+        let mut digits = String::new();
+        for index in 0.. {
+            digits += &self.value(&format!("{key}-{rank}-{index}"))?.ok_or_else(|| missing(rank, key))?;
+            if digits.pop() != Some('+') {
+                break;
+            }
+        }
+        hex::decode(digits).map_err(|_| error!(ERR_OTHER, "the launcher has garbled the `{key}` of rank {rank}"))
+    }
+
+    fn abort(&mut self, code: i32) {
+        let _ = self.connection.send(&format!("cmd=abort exitcode={}", super::abort_status(code)), None);
+    }
+
+    fn finalize(&mut self) -> Result {
+        self.connection.demand("cmd=finalize", "finalize_ack").map(drop)
+    }
+}
