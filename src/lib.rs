@@ -4,4 +4,6 @@
 
 pub mod sys;
 pub mod base;
+pub mod datatype;
+pub mod group;
 pub mod boot;

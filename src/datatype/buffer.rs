@@ -1,0 +1,169 @@
+//! A user's buffer, seen as its packed bytes.
+//!
+//! Whoever makes a buffer promises that its memory stays valid while it, a clone or a slice of it is used. The memory
+//! is never held as a Rust reference: several operations may use it at once.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::ptr;
+use std::rc::Rc;
+
+use super::layout::Shape;
+use super::{Datatype, Layout, transfer};
+use crate::base::Result;
+use crate::ensure;
+
+/// No data lies in the first page, so a type that begins beyond it may hold absolute addresses.
+const LOWEST_ADDRESS: isize = 4096;
+
+#[derive(Clone, Debug)]
+pub struct Buffer {
+    /// The first byte, or the origin of `shape`.
+    address: *mut u8,
+    len: usize,
+    /// The packed bytes of `shape` that come before this buffer's.
+    skip: usize,
+    shape: Option<Rc<Shape>>,
+}
+
+impl Buffer {
+    pub const EMPTY: Self = Self { address: ptr::dangling_mut(), len: 0, skip: 0, shape: None };
+
+    /// # Safety
+    /// `count` items at `address` stay valid while the buffer is used, and writable if it is written to.
+    #[inline]
+    pub unsafe fn new(address: *mut u8, count: usize, datatype: &Datatype) -> Result<Self> {
+        match count.checked_mul(datatype.plain_size.get()) {
+            Some(len) if len as isize > 0 && !address.is_null() => Ok(Self { address, len, skip: 0, shape: None }),
+            // SAFETY: the caller's promise.
+            _ => unsafe { Self::general(address, count, datatype) },
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn general(address: *mut u8, count: usize, datatype: &Datatype) -> Result<Self> {
+        datatype.check_committed()?;
+        if count == 0 || datatype.size() == 0 {
+            return Ok(Self::EMPTY);
+        }
+        ensure!(
+            !address.is_null() || datatype.true_lb() >= LOWEST_ADDRESS,
+            ERR_BUFFER,
+            "the buffer is a null pointer, but is to hold {count} of {datatype}"
+        );
+        // SAFETY: the caller's promise.
+        Ok(unsafe { Self::with_layout(address, datatype.layout(count)?) })
+    }
+
+    /// # Safety
+    /// As for [`Self::new`].
+    #[inline]
+    pub const unsafe fn from_bytes(address: *mut u8, len: usize) -> Self {
+        Self { address, len, skip: 0, shape: None }
+    }
+
+    /// # Safety
+    /// As for [`Self::new`].
+    pub unsafe fn with_layout(address: *mut u8, layout: Layout) -> Self {
+        Self { address: address.wrapping_offset(layout.at), len: layout.size, skip: 0, shape: layout.shape }
+    }
+
+    /// The number of packed bytes.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The first byte, if the packed bytes lie in memory as they are.
+    #[inline]
+    pub fn contiguous(&self) -> Option<*mut u8> {
+        self.shape.is_none().then_some(self.address)
+    }
+
+    /// The packed bytes `offset..offset + len`.
+    #[inline]
+    pub fn slice(&self, offset: usize, len: usize) -> Self {
+        assert!(offset <= self.len && len <= self.len - offset, "the slice lies within the buffer");
+        match self.shape {
+            None => Self { address: self.address.wrapping_add(offset), len, skip: 0, shape: None },
+            Some(_) => Self { skip: self.skip + offset, len, ..self.clone() },
+        }
+    }
+
+    /// The runs of memory, as (address, length), in the order of the packed bytes.
+    pub fn runs(&self) -> impl Iterator<Item = (*mut u8, usize)> + Clone + use<> {
+        let (address, mut left) = (self.address, self.len);
+        let layout = Layout { at: 0, size: self.skip + self.len, shape: self.shape.clone() };
+        layout.runs(self.skip).map(move |(at, len)| {
+            let len = len.min(left);
+            left -= len;
+            (address.wrapping_offset(at), len)
+        })
+    }
+
+    /// Copies the packed bytes `offset..offset + len` out.
+    ///
+    /// # Safety
+    /// The range lies within `len()`. `to` has room for it, outside the buffer.
+    #[inline]
+    pub unsafe fn pack(&self, offset: usize, to: *mut u8, len: usize) {
+        debug_assert!(offset + len <= self.len);
+        // SAFETY: the promises of the caller and of the buffer's maker.
+        unsafe {
+            match &self.shape {
+                None => ptr::copy_nonoverlapping(self.address.wrapping_add(offset), to, len),
+                Some(shape) => transfer::shape::<true>(shape, self.address, self.skip + offset, to, len),
+            }
+        }
+    }
+
+    /// Overwrites the packed bytes `offset..offset + len`.
+    ///
+    /// # Safety
+    /// The range lies within `len()`. `from` holds as many bytes, outside the buffer.
+    #[inline]
+    pub unsafe fn unpack(&self, offset: usize, from: *const u8, len: usize) {
+        debug_assert!(offset + len <= self.len);
+        // SAFETY: the promises of the caller and of the buffer's maker. Unpacking only reads `from`.
+        unsafe {
+            match &self.shape {
+                None => ptr::copy_nonoverlapping(from, self.address.wrapping_add(offset), len),
+                Some(shape) => transfer::shape::<false>(shape, self.address, self.skip + offset, from.cast_mut(), len),
+            }
+        }
+    }
+
+    /// Copies as many packed bytes as both buffers have.
+    #[inline]
+    pub fn copy_from(&self, source: &Self) {
+        let len = self.len.min(source.len);
+        // SAFETY: the promises of the buffers' makers; the standard forbids a call's buffers to overlap.
+        unsafe {
+            match (source.contiguous(), self.contiguous()) {
+                (Some(from), Some(to)) => ptr::copy(from, to, len),
+                (Some(from), None) => self.unpack(0, from, len),
+                (None, Some(to)) => source.pack(0, to, len),
+                (None, None) => self.copy_in_pieces(source, len),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn copy_in_pieces(&self, source: &Self, len: usize) {
+        const PIECE: usize = 8192;
+        let mut piece = MaybeUninit::<[u8; PIECE]>::uninit();
+        for offset in (0..len).step_by(PIECE) {
+            let len = PIECE.min(len - offset);
+            // SAFETY: the range lies within both buffers and fits the piece.
+            unsafe {
+                source.pack(offset, piece.as_mut_ptr().cast(), len);
+                self.unpack(offset, piece.as_ptr().cast(), len);
+            }
+        }
+    }
+}

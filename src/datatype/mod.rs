@@ -1,0 +1,211 @@
+//! Datatypes, and the user's buffers that they describe.
+//!
+//! A datatype keeps the [`Recipe`] that the program gave and the [`TypeMap`] that follows from it. The map is in its
+//! final form from the start, so committing costs nothing, and its size never depends on a repeat count.
+
+mod array;
+mod buffer;
+mod layout;
+mod named;
+mod recipe;
+mod scratch;
+mod signature;
+mod transfer;
+mod typemap;
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+pub use array::{Darray, Subarray};
+pub use buffer::Buffer;
+pub use layout::Layout;
+pub use named::{Class, Named, Scalar};
+pub use recipe::{Recipe, Unit};
+pub use scratch::Scratch;
+pub use signature::{Position, Signature};
+use typemap::TypeMap;
+
+use crate::base::{Handle, Result, kind};
+use crate::ensure;
+
+/// What a handle stands for.
+#[derive(Debug)]
+pub struct Datatype {
+    /// The size if the type is committed and an array of it is one run of bytes from the buffer's address; else 0.
+    plain_size: Cell<usize>,
+    committed: Cell<bool>,
+    /// What a user's reduction function is given. Null until the type is in a table.
+    pub handle: Cell<Handle<kind::Datatype>>,
+    pub name: RefCell<Cow<'static, str>>,
+    definition: Rc<Definition>,
+}
+
+/// The part of a datatype that never changes, which the types made from it share.
+#[derive(Debug)]
+pub struct Definition {
+    recipe: Recipe,
+    map: TypeMap,
+    /// The predefined type that this one is another name for.
+    alias: Option<&'static Named>,
+}
+
+/// A fresh object for each predefined type.
+pub fn predefined() -> impl Iterator<Item = (Handle<kind::Datatype>, Rc<Datatype>)> {
+    named::ALL.iter().map(|named| (named.handle, Datatype::named(named)))
+}
+
+impl Datatype {
+    /// A fresh object for a predefined handle other than the null one.
+    pub fn of(handle: Handle<kind::Datatype>) -> Rc<Self> {
+        Self::named(Named::of(handle))
+    }
+
+    fn named(named: &'static Named) -> Rc<Self> {
+        let datatype = Self::new(Recipe::Named(named)).expect("predefined types are small");
+        datatype.handle.set(named.handle);
+        datatype.name.replace(named.name.into());
+        datatype.commit();
+        datatype
+    }
+
+    /// Checks the recipe and makes an uncommitted type.
+    pub fn new(recipe: Recipe) -> Result<Rc<Self>> {
+        Ok(Self::defined_by(Rc::new(Definition { map: recipe.map()?, alias: recipe.alias(), recipe })))
+    }
+
+    /// Another uncommitted object for an existing definition.
+    pub fn defined_by(definition: Rc<Definition>) -> Rc<Self> {
+        Rc::new(Self {
+            plain_size: Cell::new(0),
+            committed: Cell::new(false),
+            handle: Cell::new(Handle::NULL),
+            name: RefCell::default(),
+            definition,
+        })
+    }
+
+    pub fn definition(&self) -> Rc<Definition> {
+        self.definition.clone()
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.definition.recipe
+    }
+
+    pub fn commit(&self) {
+        self.committed.set(true);
+        if self.is_dense() && self.true_lb() == 0 {
+            self.plain_size.set(self.size());
+        }
+    }
+
+    #[inline]
+    pub fn is_committed(&self) -> bool {
+        self.committed.get()
+    }
+
+    #[inline]
+    pub fn check_committed(&self) -> Result {
+        ensure!(self.is_committed(), ERR_TYPE, "{self} has not been committed: call MPI_Type_commit first");
+        Ok(())
+    }
+
+    /// The bytes of data in one item.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.map().layout.size()
+    }
+
+    #[inline]
+    pub fn lb(&self) -> isize {
+        self.map().lb
+    }
+
+    #[inline]
+    pub fn extent(&self) -> isize {
+        self.map().extent
+    }
+
+    #[inline]
+    pub fn true_lb(&self) -> isize {
+        self.map().data().start
+    }
+
+    #[inline]
+    pub fn true_extent(&self) -> isize {
+        self.map().data().end - self.true_lb()
+    }
+
+    /// Whether any number of items is one run of bytes, which begins at the true lower bound.
+    #[inline]
+    pub fn is_dense(&self) -> bool {
+        self.map().layout.contiguous().is_some() && self.extent() == self.size() as isize
+    }
+
+    /// The handle, if this is a named predefined type.
+    #[inline]
+    pub fn predefined(&self) -> Option<Handle<kind::Datatype>> {
+        match self.definition.recipe {
+            Recipe::Named(named) => Some(named.handle),
+            _ => None,
+        }
+    }
+
+    /// The named type that this one is, duplicates, or selects by Fortran's precision and range.
+    #[inline]
+    pub fn alias(&self) -> Option<&'static Named> {
+        self.definition.alias
+    }
+
+    /// The one predefined type that all the data has, as accumulation needs. A pair type counts as one.
+    pub fn element(&self) -> Option<Handle<kind::Datatype>> {
+        self.map().element.map(|named| named.handle)
+    }
+
+    /// Where the bytes of `count` items lie.
+    pub fn layout(&self, count: usize) -> Result<Layout> {
+        self.span(count)?;
+        Ok(self.map().layout.repeat(count, self.extent()))
+    }
+
+    /// The displacements between which the data of `count` items lies.
+    pub fn span(&self, count: usize) -> Result<std::ops::Range<isize>> {
+        self.map().span(count, self.extent())
+    }
+
+    /// The packed size of `count` items.
+    pub fn bytes(&self, count: usize) -> Result<usize> {
+        self.map().bytes(count)
+    }
+
+    /// The basic types of one item after another, without end.
+    pub fn signature(&self) -> &Signature {
+        &self.map().signature
+    }
+
+    /// The same type as it lies in a file in "external32". Only its sizes, bounds and layout mean anything.
+    pub fn in_external32(&self) -> Result<Rc<Self>> {
+        let (recipe, map) = (Recipe::Dup(self.definition()), self.recipe().external_map()?);
+        let datatype = Self::defined_by(Rc::new(Definition { recipe, map, alias: None }));
+        datatype.commit();
+        Ok(datatype)
+    }
+
+    #[inline]
+    fn map(&self) -> &TypeMap {
+        &self.definition.map
+    }
+}
+
+/// What messages call it.
+impl fmt::Display for Datatype {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (self.recipe(), self.name.borrow().as_ref()) {
+            (Recipe::Named(named), _) => out.write_str(named.name),
+            (_, "") => out.write_str("the derived datatype"),
+            (_, name) => write!(out, "the derived datatype \"{name}\""),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The standard's group constructors and comparison.
+
+use super::Group;
+use crate::base::{Result, mpi};
+use crate::{ensure, error};
+
+impl Group {
+    /// `IDENT`, `SIMILAR` or `UNEQUAL`.
+    pub fn compare(&self, other: &Self) -> i32 {
+        if self == other {
+            mpi::IDENT
+        } else if self.len() == other.len() && self.is_subset_of(other) {
+            mpi::SIMILAR
+        } else {
+            mpi::UNEQUAL
+        }
+    }
+
+    pub fn is_subset_of(&self, other: &Self) -> bool {
+        self.iter().all(|peer| other.contains(peer))
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        self.iter().chain(other.iter().filter(|&peer| !self.contains(peer))).collect()
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        self.iter().filter(|&peer| other.contains(peer)).collect()
+    }
+
+    pub fn difference(&self, other: &Self) -> Self {
+        self.iter().filter(|&peer| !other.contains(peer)).collect()
+    }
+
+    pub fn incl(&self, ranks: &[i32]) -> Result<Self> {
+        self.select(ranks.iter().copied())
+    }
+
+    pub fn excl(&self, ranks: &[i32]) -> Result<Self> {
+        Ok(self.difference(&self.incl(ranks)?))
+    }
+
+    /// Each range is a first rank, a last rank and a stride.
+    pub fn range_incl(&self, ranges: &[[i32; 3]]) -> Result<Self> {
+        for (index, &[first, last, stride]) in ranges.iter().enumerate() {
+            ensure!(
+                stride > 0 && first <= last || stride < 0 && first >= last,
+                ERR_ARG,
+                "ranges[{index}] has the stride {stride}, which does not lead from {first} to {last}"
+            );
+        }
+        self.select(ranges.iter().flat_map(|range| {
+            let [first, last, stride] = range.map(i64::from);
+            (0..=(last - first) / stride).map(move |step| (first + step * stride) as i32)
+        }))
+    }
+
+    pub fn range_excl(&self, ranges: &[[i32; 3]]) -> Result<Self> {
+        Ok(self.difference(&self.range_incl(ranges)?))
+    }
+
+    /// The rank in `other` of the member that has `rank` here, or `UNDEFINED`.
+    pub fn translate(&self, rank: i32, other: &Self) -> Result<i32> {
+        if rank == mpi::PROC_NULL {
+            return Ok(rank);
+        }
+        Ok(other.rank_of(self.peer(self.check(rank)?)).map_or(mpi::UNDEFINED, |rank| rank as i32))
+    }
+
+    fn select(&self, ranks: impl Iterator<Item = i32>) -> Result<Self> {
+        let mut seen = vec![false; self.len()];
+        ranks
+            .map(|rank| {
+                let rank = self.check(rank)?;
+                ensure!(!seen[rank], ERR_RANK, "rank {rank} is named twice, but the ranks must be distinct");
+                seen[rank] = true;
+                Ok(self.peer(rank))
+            })
+            .collect()
+    }
+
+    fn check(&self, rank: i32) -> Result<usize> {
+        let size = self.len();
+        let valid = usize::try_from(rank).ok().filter(|&rank| rank < size);
+        valid.ok_or_else(|| {
+            error!(ERR_RANK, "rank {rank} is named, but ranks must be at least 0 and below the group's size, {size}")
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! Groups: ordered sets of processes.
+//!
+//! A group whose members are evenly spaced never holds a table, so the common groups cost the same at any job size.
+
+mod algebra;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::Peer;
+
+/// A map from ranks to distinct peers. Cheap to clone; equal when the members and their order are.
+#[derive(Clone, Debug)]
+pub struct Group(Members);
+
+#[derive(Clone, Debug)]
+enum Members {
+    /// `stride` is never 0.
+    Strided {
+        first: u32,
+        stride: i32,
+        len: u32,
+    },
+    Table(Rc<Table>),
+}
+
+#[derive(Debug)]
+struct Table {
+    peers: Vec<Peer>,
+    /// Made at the first reverse lookup.
+    ranks: OnceCell<FxHashMap<Peer, u32>>,
+}
+
+impl Group {
+    /// `len` consecutive peers.
+    pub fn range(first: Peer, len: usize) -> Self {
+        Self(Members::Strided { first: first.0, stride: 1, len: len as u32 })
+    }
+
+    pub fn empty() -> Self {
+        Self::range(Peer(0), 0)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Members::Strided { len, .. } => *len as usize,
+            Members::Table(table) => table.peers.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The member with this rank, which must be below `len()`.
+    #[inline]
+    pub fn peer(&self, rank: usize) -> Peer {
+        debug_assert!(rank < self.len());
+        match &self.0 {
+            Members::Strided { first, stride, .. } => Peer(first.wrapping_add_signed(rank as i32 * stride)),
+            Members::Table(table) => table.peers[rank],
+        }
+    }
+
+    pub fn rank_of(&self, peer: Peer) -> Option<usize> {
+        match &self.0 {
+            &Members::Strided { first, stride, len } => {
+                let (distance, stride) = (i64::from(peer.0) - i64::from(first), i64::from(stride));
+                let rank = distance / stride;
+                (distance % stride == 0 && (0..len.into()).contains(&rank)).then_some(rank as usize)
+            }
+            Members::Table(table) => {
+                let ranks = table.ranks.get_or_init(|| table.peers.iter().copied().zip(0..).collect());
+                ranks.get(&peer).map(|&rank| rank as usize)
+            }
+        }
+    }
+
+    pub fn contains(&self, peer: Peer) -> bool {
+        self.rank_of(peer).is_some()
+    }
+
+    /// The members in the order of their ranks.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Peer> + DoubleEndedIterator + Clone {
+        (0..self.len()).map(|rank| self.peer(rank))
+    }
+}
+
+/// The peers must be distinct.
+impl FromIterator<Peer> for Group {
+    fn from_iter<I: IntoIterator<Item = Peer>>(peers: I) -> Self {
+        let peers: Vec<Peer> = peers.into_iter().collect();
+        let step = |pair: &[Peer]| pair[1].0.wrapping_sub(pair[0].0) as i32;
+        let stride = peers.get(..2).map_or(1, step);
+        if stride != 0 && peers.windows(2).all(|pair| step(pair) == stride) {
+            Self(Members::Strided { first: peers.first().map_or(0, |peer| peer.0), stride, len: peers.len() as u32 })
+        } else {
+            Self(Members::Table(Rc::new(Table { peers, ranks: OnceCell::new() })))
+        }
+    }
+}
+
+impl PartialEq for Group {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Group {}
