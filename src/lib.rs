@@ -5,5 +5,6 @@
 pub mod sys;
 pub mod base;
 pub mod datatype;
+pub mod op;
 pub mod group;
 pub mod boot;
