@@ -5,3 +5,7 @@ pub mod sync;
 pub mod cpus;
 pub mod local;
 pub mod process;
+pub mod cross_memory;
+pub mod float_mode;
+pub mod mapping;
+pub mod thread;

@@ -13,6 +13,23 @@ mod real {
 
     use rustix::thread::{MembarrierCommand, membarrier};
 
+    /// Plain data that an atomic hands from one thread to another. A model checks each access against that claim.
+    #[repr(transparent)]
+    #[derive(Default)]
+    pub struct Handed<T>(std::cell::UnsafeCell<T>);
+
+    impl<T> Handed<T> {
+        #[inline(always)]
+        pub fn to_read(&self) -> *const T {
+            self.0.get()
+        }
+
+        #[inline(always)]
+        pub fn to_write(&self) -> *mut T {
+            self.0.get()
+        }
+    }
+
     /// Half of a full fence, at no cost. The other thread supplies the rest with [`heavy_fence`].
     #[inline(always)]
     pub fn light_fence() {
@@ -51,6 +68,23 @@ mod real {
 mod model {
     pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
     pub use loom::thread::yield_now;
+
+    #[derive(Default)]
+    pub struct Handed<T>(loom::cell::UnsafeCell<T>);
+
+    impl<T> Handed<T> {
+        pub fn new(data: T) -> Self {
+            Self(loom::cell::UnsafeCell::new(data))
+        }
+
+        pub fn to_read(&self) -> *const T {
+            self.0.with(|data| data)
+        }
+
+        pub fn to_write(&self) -> *mut T {
+            self.0.with_mut(|data| data)
+        }
+    }
 
     pub fn light_fence() {
         fence(Ordering::SeqCst);

@@ -1,0 +1,142 @@
+//! Buffered sends: a message that cannot leave at once waits in a buffer that the program has attached.
+//!
+//! The bookkeeping is kept apart from that buffer, so a message takes exactly its packed size there.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Engine, Mode, RequestId};
+use crate::base::{Error, Peer, Result, Status};
+use crate::datatype::{Buffer, Scratch};
+use crate::error;
+use crate::wire::Envelope;
+
+/// One attached buffer.
+pub struct BufferPool {
+    /// The address and the size, or none for `MPI_BUFFER_AUTOMATIC`.
+    pub memory: Option<(*mut u8, usize)>,
+    /// What the program must allow for each message: its ABI's `MPI_BSEND_OVERHEAD`.
+    overhead: usize,
+    ledger: RefCell<Ledger>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    /// The ranges in use: their ends, by their starts.
+    used: BTreeMap<usize, usize>,
+    /// Where the search for room starts: after the last message, as in the standard's model.
+    cursor: usize,
+    /// The messages that have not left, by number, each with the flushes that were started while it was the newest.
+    waiting: BTreeMap<u64, Vec<RequestId>>,
+    sent: u64,
+}
+
+impl BufferPool {
+    /// # Safety
+    /// The memory is ours to write until a flush has completed after the last send.
+    pub unsafe fn new(memory: Option<(*mut u8, usize)>, overhead: usize) -> Rc<Self> {
+        Rc::new(Self { memory, overhead, ledger: RefCell::default() })
+    }
+
+    /// Sends a message or copies it aside. Either way the caller's buffer is free on return.
+    #[inline]
+    pub fn send(self: &Rc<Self>, engine: &Rc<Engine>, to: Peer, envelope: Envelope, buffer: &Buffer) -> Result {
+        // The outcome must not depend on whether the transport happens to have room.
+        if self.memory.is_some_and(|(_, size)| buffer.len() > size) {
+            return Err(self.no_room(buffer.len()));
+        }
+        if engine.try_send(to, envelope, buffer) { Ok(()) } else { self.copy_aside(engine, to, envelope, buffer) }
+    }
+
+    #[inline(never)]
+    fn copy_aside(self: &Rc<Self>, engine: &Rc<Engine>, to: Peer, envelope: Envelope, buffer: &Buffer) -> Result {
+        let len = buffer.len();
+        let (mut scratch, mut start) = (None, None);
+        let address = match self.memory {
+            None => scratch.insert(Scratch::new(len)?).address(),
+            Some((address, _)) if len == 0 => address,
+            Some((address, size)) => {
+                engine.test(|| {
+                    start = start.or_else(|| self.ledger.borrow_mut().reserve(len, size));
+                    start.is_some()
+                });
+                address.wrapping_add(start.ok_or_else(|| self.no_room(len))?)
+            }
+        };
+        // SAFETY: these bytes are reserved until the task below ends.
+        let copy = unsafe { Buffer::from_bytes(address, len) };
+        copy.copy_from(buffer);
+        let send = engine.start_send(to, envelope, &copy, Mode::Standard);
+        let number = self.ledger.borrow_mut().enter();
+        let (pool, task_engine) = (self.clone(), engine.clone());
+        engine.detach(engine.spawn(async move {
+            let outcome = task_engine.pending(send).await;
+            drop(scratch);
+            for flush in pool.ledger.borrow_mut().strike(number, start) {
+                task_engine.fulfil(flush, Ok(Status::EMPTY).into());
+            }
+            outcome
+        }));
+        Ok(())
+    }
+
+    /// A request that completes when all the messages that are now in the buffer have left.
+    pub fn start_flush(&self, engine: &Engine) -> RequestId {
+        let mut ledger = self.ledger.borrow_mut();
+        let Some(mut newest) = ledger.waiting.last_entry() else { return RequestId::DONE };
+        let flush = engine.promise();
+        newest.get_mut().push(flush);
+        flush
+    }
+
+    #[cold]
+    fn no_room(&self, len: usize) -> Error {
+        let (size, overhead, ledger) = (self.memory.map_or(0, |(_, size)| size), self.overhead, self.ledger.borrow());
+        let needs = format!(
+            "the message needs {len} bytes and {overhead} of MPI_BSEND_OVERHEAD, but the attached buffer has {size}"
+        );
+        if len > size {
+            return error!(ERR_BUFFER, "{needs}");
+        }
+        let (count, taken) = (ledger.used.len(), ledger.used.iter().map(|(start, end)| end - start).sum::<usize>());
+        error!(ERR_BUFFER, "{needs}, of which {count} earlier messages that are not yet received take {taken}")
+    }
+}
+
+impl Ledger {
+    /// The start of a free range of `len` bytes, if there is one.
+    fn reserve(&mut self, len: usize, size: usize) -> Option<usize> {
+        let gap_from = |from: usize| {
+            let mut start = self.used.range(..from).next_back().map_or(0, |(_, &end)| end);
+            for (&next, &end) in self.used.range(from..) {
+                if next - start >= len {
+                    return Some(start);
+                }
+                start = end;
+            }
+            (size - start >= len).then_some(start)
+        };
+        let start = gap_from(self.cursor).or_else(|| gap_from(0))?;
+        self.cursor = start + len;
+        self.used.insert(start, start + len);
+        Some(start)
+    }
+
+    fn enter(&mut self) -> u64 {
+        self.sent += 1;
+        self.waiting.insert(self.sent, Vec::new());
+        self.sent
+    }
+
+    /// Strikes out a message that has left, and returns the flushes that have nothing more to wait for.
+    fn strike(&mut self, number: u64, start: Option<usize>) -> Vec<RequestId> {
+        start.and_then(|start| self.used.remove(&start));
+        let mut flushes = self.waiting.remove(&number).unwrap_or_default();
+        if let Some((_, older)) = self.waiting.range_mut(..number).next_back() {
+            older.append(&mut flushes);
+        }
+        flushes
+    }
+}

@@ -1,0 +1,121 @@
+//! What we keep for each peer that we send to. Packets that find no room wait in its backlog, in order.
+#![allow(unsafe_code)]
+
+use std::collections::VecDeque;
+
+use bytemuck::NoUninit;
+use smallvec::SmallVec;
+
+use super::rendezvous::Stream;
+use super::send::Mode;
+use super::{RequestId, State};
+use crate::base::Peer;
+use crate::transport::{Route, Transport};
+use crate::wire::Header;
+
+/// The bytes that a sender may send before it must look for a `Throttle`.
+pub(super) const ALLOWANCE: isize = 1 << 20;
+
+pub(super) struct Endpoint {
+    pub route: Route,
+    /// While this is positive, a short message may go straight to the transport. It is not while the peer has
+    /// throttled us or the backlog holds something, so the fast path makes one test for all three.
+    pub allowance: isize,
+    pub eager_limit: usize,
+    pub throttled: bool,
+    pub backlog: VecDeque<Queued>,
+    pub streams: VecDeque<Stream>,
+    /// It is in `State::busy`.
+    pub busy: bool,
+}
+
+pub(super) enum Queued {
+    Send(RequestId, Mode),
+    Control(Header, SmallVec<[u8; 8]>),
+}
+
+impl State {
+    #[inline(always)]
+    pub(super) fn endpoint(&mut self, peer: Peer) -> (&mut Endpoint, &mut Transport) {
+        if !matches!(self.endpoints.get(peer.index()), Some(Some(_))) {
+            self.open(peer);
+        }
+        (self.endpoints[peer.index()].as_mut().expect("it was just opened"), &mut self.transport)
+    }
+
+    #[cold]
+    fn open(&mut self, peer: Peer) {
+        let route = self.transport.route(peer);
+        let eager_limit = self.eager_limit.min(self.transport.max_payload(&route));
+        let (backlog, streams) = Default::default();
+        if self.endpoints.len() <= peer.index() {
+            self.endpoints.resize_with(peer.index() + 1, || None);
+        }
+        let endpoint =
+            Endpoint { route, allowance: ALLOWANCE, eager_limit, throttled: false, backlog, streams, busy: false };
+        self.endpoints[peer.index()] = Some(Box::new(endpoint));
+    }
+
+    pub(super) fn send_control(&mut self, peer: Peer, header: Header, body: &impl NoUninit) {
+        let body = bytemuck::bytes_of(body);
+        if !(self.endpoint(peer).0.backlog.is_empty() && self.try_send_bytes(peer, &header, body)) {
+            self.enqueue(peer, Queued::Control(header, body.into()));
+        }
+    }
+
+    pub(super) fn try_send_bytes(&mut self, peer: Peer, header: &Header, body: &[u8]) -> bool {
+        let (endpoint, transport) = self.endpoint(peer);
+        // SAFETY: the transport gives room for the length that it is told.
+        let fill = |to: *mut u8| unsafe { to.copy_from_nonoverlapping(body.as_ptr(), body.len()) };
+        transport.try_send(&mut endpoint.route, header, body.len(), fill)
+    }
+
+    pub(super) fn enqueue(&mut self, peer: Peer, item: Queued) {
+        let (endpoint, _) = self.endpoint(peer);
+        endpoint.allowance = 0;
+        endpoint.backlog.push_back(item);
+        self.mark_busy(peer);
+    }
+
+    pub(super) fn mark_busy(&mut self, peer: Peer) {
+        if !std::mem::replace(&mut self.endpoint(peer).0.busy, true) {
+            self.busy.push(peer);
+            self.unfinished += 1;
+        }
+    }
+
+    /// Sends what now finds room, and says whether anything did.
+    #[inline(never)]
+    pub(super) fn write_packets(&mut self) -> bool {
+        let mut sent = false;
+        for index in (0..self.busy.len()).rev() {
+            let peer = self.busy[index];
+            sent |= self.drain_backlog(peer);
+            sent |= self.endpoint(peer).0.backlog.is_empty() && self.send_pieces(peer);
+            let (endpoint, _) = self.endpoint(peer);
+            if endpoint.backlog.is_empty() && endpoint.streams.is_empty() {
+                endpoint.busy = false;
+                self.busy.swap_remove(index);
+                self.unfinished -= 1;
+                self.wake_sleepers();
+            }
+        }
+        sent
+    }
+
+    pub(super) fn drain_backlog(&mut self, peer: Peer) -> bool {
+        let mut sent = false;
+        while let Some(item) = self.endpoint(peer).0.backlog.pop_front() {
+            let found_room = match &item {
+                Queued::Send(id, mode) => self.try_launch(*id, *mode),
+                Queued::Control(header, body) => self.try_send_bytes(peer, header, body),
+            };
+            if !found_room {
+                self.endpoint(peer).0.backlog.push_front(item);
+                break;
+            }
+            sent = true;
+        }
+        sent
+    }
+}

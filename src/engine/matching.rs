@@ -1,0 +1,264 @@
+//! The two queues of matching. Each is a list in order of arrival, searched from the front. A search that goes deep
+//! builds a hash index over the list, so no search is linear, and programs with short queues never pay for hashing.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::mpi::{ANY_SOURCE, ANY_TAG};
+use crate::wire::Envelope;
+
+/// The entries that are compared one by one before the index is used.
+const SHORT: usize = 8;
+const END: u32 = u32::MAX;
+
+/// Receives that wait for a message, under their patterns.
+pub struct Posted<T>(List<T>);
+
+/// Messages that wait for a receive, under their envelopes.
+pub struct Arrived<T>(List<T>);
+
+impl<T> Posted<T> {
+    #[inline(always)]
+    pub fn push(&mut self, pattern: Envelope, receive: T) {
+        self.0.push(pattern, receive);
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.live == 0
+    }
+
+    /// Removes the earliest receive that accepts the message.
+    #[inline(always)]
+    pub fn take(&mut self, message: &Envelope) -> Option<T> {
+        let position = self.0.find(|pattern| pattern.accepts(message), |list| list.first_pattern_for(message))?;
+        Some(self.0.remove(position).1)
+    }
+
+    /// Removes a receive that was pushed under `pattern`, if it is still there.
+    pub fn withdraw(&mut self, pattern: &Envelope, is_it: impl Fn(&T) -> bool) -> Option<T> {
+        self.0.withdraw(pattern, is_it)
+    }
+}
+
+impl<T> Arrived<T> {
+    pub fn push(&mut self, envelope: Envelope, message: T) {
+        self.0.push(envelope, message);
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.live == 0
+    }
+
+    /// The earliest message that the pattern accepts.
+    pub fn peek(&mut self, pattern: &Envelope) -> Option<&(Envelope, T)> {
+        let position = self.position(pattern)?;
+        self.0.entries[position].as_ref()
+    }
+
+    pub fn take(&mut self, pattern: &Envelope) -> Option<(Envelope, T)> {
+        let position = self.position(pattern)?;
+        Some(self.0.remove(position))
+    }
+
+    /// Removes a message that was pushed under `envelope`, if it is still there.
+    pub fn withdraw(&mut self, envelope: &Envelope, is_it: impl Fn(&T) -> bool) -> Option<T> {
+        self.0.withdraw(envelope, is_it)
+    }
+
+    fn position(&mut self, pattern: &Envelope) -> Option<usize> {
+        let wildcards = usize::from(pattern.source == ANY_SOURCE) | usize::from(pattern.tag == ANY_TAG) << 1;
+        self.0.find(|message| pattern.accepts(message), |list| list.first_indexed(wildcards, pattern))
+    }
+}
+
+/// An envelope with its source (bit 0), its tag (bit 1), both or neither made a wildcard.
+fn widen(envelope: &Envelope, wildcards: usize) -> Envelope {
+    let source = if wildcards & 1 == 0 { envelope.source } else { ANY_SOURCE };
+    let tag = if wildcards & 2 == 0 { envelope.tag } else { ANY_TAG };
+    Envelope { context: envelope.context, source, tag }
+}
+
+struct List<T> {
+    /// A removed entry leaves a gap, so that positions stay valid and give the order.
+    entries: Vec<Option<(Envelope, T)>>,
+    /// No entry lies before this position.
+    first: usize,
+    live: usize,
+    /// By wildcards, each over the envelopes widened so. They catch up with the list when they are used.
+    indexes: Option<Box<[Index; 4]>>,
+}
+
+/// Chains the positions that have the same key.
+#[derive(Default)]
+struct Index {
+    /// The first and the last of each chain.
+    ends: FxHashMap<Envelope, (u32, u32)>,
+    next: Vec<u32>,
+}
+
+impl<T> List<T> {
+    #[inline(always)]
+    fn push(&mut self, envelope: Envelope, value: T) {
+        self.entries.push(Some((envelope, value)));
+        self.live += 1;
+    }
+
+    #[inline(always)]
+    fn find(
+        &mut self,
+        fits: impl Fn(&Envelope) -> bool,
+        deep: impl FnOnce(&mut Self) -> Option<usize>,
+    ) -> Option<usize> {
+        for position in self.first..self.first + SHORT {
+            if self.entries.get(position)?.as_ref().is_some_and(|(envelope, _)| fits(envelope)) {
+                return Some(position);
+            }
+        }
+        deep(self)
+    }
+
+    #[inline(never)]
+    fn first_pattern_for(&mut self, message: &Envelope) -> Option<usize> {
+        (0..4).filter_map(|wildcards| self.first_indexed(0, &widen(message, wildcards))).min()
+    }
+
+    /// The first entry whose envelope, widened by `wildcards`, is `key`.
+    fn first_indexed(&mut self, wildcards: usize, key: &Envelope) -> Option<usize> {
+        let index = &mut self.indexes.get_or_insert_default()[wildcards];
+        for (position, entry) in self.entries.iter().enumerate().skip(index.next.len()) {
+            index.next.push(END);
+            if let Some((envelope, _)) = entry {
+                let (head, tail) = index.ends.entry(widen(envelope, wildcards)).or_insert((END, END));
+                *(if *head == END { head } else { &mut index.next[*tail as usize] }) = position as u32;
+                *tail = position as u32;
+            }
+        }
+        let (head, _) = index.ends.get_mut(key)?;
+        while self.entries.get(*head as usize)?.is_none() {
+            *head = index.next[*head as usize];
+        }
+        Some(*head as usize)
+    }
+
+    fn withdraw(&mut self, envelope: &Envelope, is_it: impl Fn(&T) -> bool) -> Option<T> {
+        let mut position = self.first_indexed(0, envelope)?;
+        while !self.entries.get(position)?.as_ref().is_some_and(|(_, value)| is_it(value)) {
+            position = self.indexes.as_ref()?[0].next[position] as usize;
+        }
+        Some(self.remove(position).1)
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, position: usize) -> (Envelope, T) {
+        let entry = self.entries[position].take().expect("the position was just found");
+        self.live -= 1;
+        if self.live == 0 {
+            self.entries.clear();
+            self.first = 0;
+        } else {
+            self.first += usize::from(position == self.first);
+        }
+        // Gaps are closed once they are most of the list, or as many as a short search looks at.
+        if self.indexes.is_some()
+            || self.entries.len() - self.first >= 2 * self.live + SHORT / 2
+            || self.first > 64 + self.live
+        {
+            self.tidy();
+        }
+        entry
+    }
+
+    #[inline(never)]
+    fn tidy(&mut self) {
+        while self.entries.get(self.first).is_some_and(Option::is_none) {
+            self.first += 1;
+        }
+        // Closing gaps moves entries, so the indexes must be built anew: a long list does it seldom.
+        if self.live < SHORT || self.entries.len() > 8 * self.live || self.indexes.is_none() {
+            self.entries.retain(Option::is_some);
+            (self.first, self.indexes) = (0, None);
+        }
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), first: 0, live: 0, indexes: None }
+    }
+}
+
+impl<T> Default for Posted<T> {
+    fn default() -> Self {
+        Self(List::default())
+    }
+}
+
+impl<T> Default for Arrived<T> {
+    fn default() -> Self {
+        Self(List::default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn steps() -> impl Strategy<Value = Vec<(u8, Envelope, usize)>> {
+        let envelope = (0..2u64, 0..3, 0..4).prop_map(|(context, source, tag)| Envelope { context, source, tag });
+        prop::collection::vec((0..10u8, envelope, prop_oneof![3 => Just(0), 1 => 0..4usize]), 0..600)
+    }
+
+    fn take_first(list: &mut Vec<(Envelope, usize)>, fits: impl Fn(&(Envelope, usize)) -> bool) -> Option<usize> {
+        Some(list.remove(list.iter().position(fits)?).1)
+    }
+
+    proptest! {
+        #[test]
+        fn posted_receives_match_as_one_list_would(steps in steps(), pushes in 3..8u8) {
+            let (mut queue, mut model) = (Posted::default(), Vec::new());
+            for (number, (choice, envelope, wildcards)) in steps.into_iter().enumerate() {
+                let pattern = widen(&envelope, wildcards);
+                if choice < pushes && number < 400 {
+                    queue.push(pattern, number);
+                    model.push((pattern, number));
+                } else if choice == 9 {
+                    let expected = take_first(&mut model, |entry| entry.0 == pattern && entry.1 % 2 == 0);
+                    prop_assert_eq!(queue.withdraw(&pattern, |value| value % 2 == 0), expected);
+                } else {
+                    prop_assert_eq!(queue.take(&envelope), take_first(&mut model, |entry| entry.0.accepts(&envelope)));
+                }
+            }
+        }
+
+        #[test]
+        fn arrived_messages_match_as_one_list_would(steps in steps(), pushes in 3..8u8) {
+            let (mut queue, mut model) = (Arrived::default(), Vec::new());
+            for (number, (choice, envelope, wildcards)) in steps.into_iter().enumerate() {
+                let pattern = widen(&envelope, wildcards);
+                if choice < pushes && number < 400 {
+                    queue.push(envelope, number);
+                    model.push((envelope, number));
+                } else {
+                    let expected = take_first(&mut model, |entry| pattern.accepts(&entry.0));
+                    prop_assert_eq!(queue.peek(&pattern).map(|entry| entry.1), expected);
+                    prop_assert_eq!(queue.take(&pattern).map(|entry| entry.1), expected);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_old_entry_at_the_front_does_not_make_the_list_grow() {
+        let mut queue = Posted::default();
+        let envelope = |tag| Envelope { context: 0, source: 0, tag };
+        queue.push(envelope(0), 0);
+        for number in 1..10_000 {
+            queue.push(envelope(1), number);
+            assert_eq!(queue.take(&envelope(1)), Some(number));
+            assert!(queue.0.entries.len() < 100);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Point-to-point messages and the progress of everything built on them. An engine holds no global state.
+//!
+//! One lock guards the engine and all that is above it, so they are written as single-threaded code. Every method
+//! expects the lock to be held. It is let go only inside [`Engine::wait_until`], [`Engine::block_on`] and
+//! [`Engine::unlocked`], and no `RefCell` may be borrowed across those.
+
+mod buffered;
+mod endpoint;
+mod helper;
+mod matching;
+mod receive;
+mod rendezvous;
+mod request;
+mod send;
+mod task;
+mod wait;
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::collections::VecDeque;
+
+pub use buffered::BufferPool;
+pub use helper::Remote;
+pub use receive::{Fold, Message};
+pub use request::{Completion, Pending, RequestId};
+pub use send::Mode;
+
+use crate::base::{Error, Lock, Peer, Settings, Slab};
+use crate::transport::Transport;
+use crate::transport::shm::Heap;
+use endpoint::Endpoint;
+
+pub struct Engine {
+    pub lock: Lock,
+    pub settings: RefCell<Settings>,
+    state: RefCell<State>,
+    pace: Cell<wait::Pace>,
+    signals: helper::Signals,
+    /// The program allows its callbacks to run on any thread.
+    pub thread_multiple: Cell<bool>,
+}
+
+/// What handling a packet may touch. It is never borrowed while a task is polled.
+#[derive(Default)]
+struct State {
+    transport: Transport,
+    /// By peer, made on first use.
+    endpoints: Vec<Option<Box<Endpoint>>>,
+    /// The peers for which something waits to be sent.
+    busy: Vec<Peer>,
+    requests: Slab<request::Request>,
+    posted: matching::Posted<RequestId>,
+    unexpected: receive::Unexpected,
+    copies: VecDeque<rendezvous::DirectCopy>,
+    tasks: task::Queues,
+    /// How many things only our own progress can finish. While any are left, the helper thread stays alert.
+    unfinished: usize,
+    /// How many requests have completed. It lets a waiter skip a costly test.
+    completions: u64,
+    /// How many of the program's threads sleep on the bell.
+    sleepers: u32,
+    /// The helper thread is the one making progress.
+    in_background: bool,
+    crowded: bool,
+    eager_limit: usize,
+    /// The failure of a request that the program had freed.
+    lost_error: Option<Error>,
+}
+
+impl Engine {
+    /// An engine with no peers, which can already run tasks.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            lock: Lock::default(),
+            settings: RefCell::new(settings),
+            state: RefCell::default(),
+            pace: Cell::default(),
+            signals: helper::Signals::default(),
+            thread_multiple: Cell::new(false),
+        }
+    }
+
+    /// `crowded` says that this host has more ranks than cores.
+    pub fn connect(&self, transport: Transport, crowded: bool) {
+        let (mut state, settings) = (self.state(), self.settings.borrow());
+        self.pace.set(wait::Pace::new(&settings, crowded, transport.link.is_some()));
+        transport.shm.as_ref().inspect(|shm| self.signals.connect(shm.control()));
+        state.transport = transport;
+        state.crowded = crowded;
+        state.eager_limit = settings.eager_limit.0;
+        state.unexpected.limit = settings.unexpected_limit.0;
+    }
+
+    #[inline(always)]
+    fn state(&self) -> RefMut<'_, State> {
+        self.state.borrow_mut()
+    }
+
+    /// Runs `body`, such as a user's callback, without the lock. It must not touch an `Rc` or a cell of ours.
+    pub fn unlocked<T>(&self, body: impl FnOnce() -> T) -> T {
+        let in_background = std::mem::take(&mut self.state().in_background);
+        self.lock.release();
+        let value = body();
+        self.lock.acquire();
+        self.state().in_background = in_background;
+        value
+    }
+
+    /// The memory that peers on this host can map. Let go of it before calling the engine again.
+    pub fn heap(&self) -> Option<RefMut<'_, Heap>> {
+        RefMut::filter_map(self.state(), |state| Some(&mut state.transport.shm.as_mut()?.heap)).ok()
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        self.state().crowded
+    }
+
+    /// Whether everything that we started has left this process or finished.
+    pub fn is_settled(&self) -> bool {
+        self.state().unfinished == 0
+    }
+
+    /// The first failure among the requests that the program freed, and so could not be told about.
+    pub fn take_lost_error(&self) -> Option<Error> {
+        self.state().lost_error.take()
+    }
+}

@@ -1,0 +1,315 @@
+//! Receives, probes, and what each arriving packet does.
+//!
+//! Packets are always read, or the wanted message could sit behind refused ones. What is bounded is the payload of
+//! unexpected messages: past the limit their senders are throttled, and send only offers.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+
+use bytemuck::AnyBitPattern;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::matching::Arrived;
+use super::request::{Transit, Work};
+use super::{Completion, Engine, RequestId, State};
+use crate::base::{Error, Peer, Status};
+use crate::datatype::Buffer;
+use crate::error;
+use crate::op::Kernel;
+use crate::transport::Packet;
+use crate::wire::{Envelope, Header, Kind, Offer};
+
+/// The packets that one step of progress reads at most, so that sending gets its turn.
+const BATCH: usize = 64;
+
+/// Makes a receive combine each element that arrives with one of `other`, and store the result, in one pass.
+/// Both buffers are contiguous, and may be the same.
+#[derive(Clone, Copy)]
+pub struct Fold {
+    pub kernel: Kernel,
+    pub other: *const u8,
+    /// Whether the arriving element is the left operand.
+    pub arrival_first: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Unexpected {
+    pub queue: Arrived<Arrival>,
+    bytes: usize,
+    pub limit: usize,
+    throttled: FxHashSet<Peer>,
+}
+
+pub(super) struct Arrival {
+    from: Peer,
+    send: u32,
+    kind: Kind,
+    payload: SmallVec<[MaybeUninit<u8>; 32]>,
+}
+
+/// A message that a matched probe has taken out of the queue.
+pub struct Message(Envelope, Arrival);
+
+impl Message {
+    pub fn status(&self) -> Status {
+        self.1.packet(self.0).status()
+    }
+}
+
+impl Engine {
+    /// Starts a receive. `from` is the peer that the pattern's source names, unless that is a wildcard.
+    #[inline(always)]
+    pub fn start_receive(&self, from: Option<Peer>, pattern: Envelope, buffer: Buffer) -> RequestId {
+        self.state().post(from, pattern, buffer, None)
+    }
+
+    /// As `start_receive`. The kernel's element size must be a power of two, since packets split on those.
+    pub fn start_fold(&self, from: Peer, pattern: Envelope, buffer: Buffer, fold: Fold) -> RequestId {
+        assert!(buffer.contiguous().is_some() && fold.kernel.element.is_power_of_two());
+        self.state().post(Some(from), pattern, buffer, Some(Box::new(fold)))
+    }
+
+    /// Receives a message, and waits for it.
+    #[inline(always)]
+    pub fn receive(&self, from: Option<Peer>, pattern: Envelope, buffer: &Buffer) -> Completion {
+        match self.try_receive(pattern, buffer) {
+            Some(status) => Completion::of(status),
+            None => self.receive_by_request(from, pattern, buffer),
+        }
+    }
+
+    /// Watches the rings for a moment while nothing else is going on, and takes the next packet with no request if
+    /// it is the wanted message.
+    #[inline(always)]
+    pub fn try_receive(&self, pattern: Envelope, buffer: &Buffer) -> Option<Status> {
+        let state = &mut *self.state();
+        if state.unfinished != 0 || !state.posted.is_empty() || !state.unexpected.queue.is_empty() {
+            return None;
+        }
+        self.signals.note_poll();
+        let shm = state.transport.shm.as_mut()?;
+        let packet = (0..self.pace.get().glances).find_map(|_| shm.peek())?;
+        if packet.header.kind != Kind::Eager || !pattern.accepts(&packet.header.envelope) || packet.len > buffer.len() {
+            return None;
+        }
+        // SAFETY: the payload is readable until it is consumed, and fits.
+        unsafe { buffer.unpack(0, packet.payload, packet.len) };
+        shm.consume();
+        let Envelope { source, tag, .. } = packet.header.envelope;
+        Some(Status { source, tag, bytes: packet.len, cancelled: false })
+    }
+
+    #[inline(never)]
+    fn receive_by_request(&self, from: Option<Peer>, pattern: Envelope, buffer: &Buffer) -> Completion {
+        self.wait(self.start_receive(from, pattern, buffer.clone()))
+    }
+
+    /// The message that a receive would now get, among those that progress has read.
+    pub fn probe(&self, pattern: Envelope) -> Option<Status> {
+        self.state().unexpected.queue.peek(&pattern).map(|(envelope, arrival)| arrival.packet(*envelope).status())
+    }
+
+    /// As `probe`, and keeps the message from all other receives.
+    pub fn claim(&self, pattern: Envelope) -> Option<Message> {
+        self.state().take_unexpected(&pattern)
+    }
+
+    pub fn start_claimed(&self, message: Message, buffer: Buffer) -> RequestId {
+        let mut state = self.state();
+        let id =
+            state.create(Work::Receive(Transit { peer: None, envelope: message.0, buffer, remaining: 0 }, None), false);
+        state.deliver(id, &message.1.packet(message.0));
+        id
+    }
+}
+
+impl State {
+    #[inline(always)]
+    fn post(&mut self, peer: Option<Peer>, pattern: Envelope, buffer: Buffer, fold: Option<Box<Fold>>) -> RequestId {
+        let id = self.create(Work::Receive(Transit { peer, envelope: pattern, buffer, remaining: 0 }, fold), false);
+        if self.unexpected.queue.is_empty() || !self.deliver_unexpected(id, &pattern) {
+            self.posted.push(pattern, id);
+        }
+        id
+    }
+
+    #[inline(never)]
+    fn deliver_unexpected(&mut self, id: RequestId, pattern: &Envelope) -> bool {
+        self.take_unexpected(pattern).map(|message| self.deliver(id, &message.1.packet(message.0))).is_some()
+    }
+
+    pub(super) fn cancel_receive(&mut self, id: RequestId) {
+        let pattern = self.transit(id).envelope;
+        if self.posted.withdraw(&pattern, |&posted| posted == id).is_some() {
+            self.complete_cancelled(id);
+        }
+    }
+
+    /// Handles the packets that have arrived, and says whether there were any. A waiter stops when the last posted
+    /// receive has matched: a later message is better left in its ring than copied aside before its receive comes.
+    #[inline(always)]
+    pub(super) fn read_packets(&mut self, for_waiter: bool) -> bool {
+        let Some(packet) = self.transport.peek() else { return false };
+        self.read_from(packet, for_waiter);
+        true
+    }
+
+    #[inline(never)]
+    fn read_from(&mut self, mut packet: Packet, for_waiter: bool) {
+        let before = self.completions;
+        for _ in 0..BATCH {
+            self.handle(&packet);
+            self.transport.consume();
+            if for_waiter && self.completions != before && self.posted.is_empty() {
+                return;
+            }
+            let Some(next) = self.transport.peek() else { return };
+            packet = next;
+        }
+    }
+
+    #[inline(always)]
+    fn handle(&mut self, packet: &Packet) {
+        match packet.header.kind {
+            Kind::Eager | Kind::Synchronous | Kind::Offer => match self.posted.take(&packet.header.envelope) {
+                Some(id) => self.deliver(id, packet),
+                None => self.keep(packet),
+            },
+            _ => self.handle_unmatched(packet),
+        }
+    }
+
+    #[inline(never)]
+    fn handle_unmatched(&mut self, packet: &Packet) {
+        let id = RequestId(packet.header.request);
+        match packet.header.kind {
+            Kind::Data => {
+                self.store(id, packet.header.data_offset(), packet.payload, packet.len);
+                self.account(id, packet.len);
+            }
+            Kind::Ask => self.answer(packet.from, id, packet.body()),
+            Kind::Written | Kind::Taken => self.account(id, packet.body::<u64>() as usize),
+            Kind::Cancel => self.withdraw(packet),
+            Kind::Cancelled => self.complete_cancelled(id),
+            Kind::Throttle | Kind::Resume => self.set_throttled(packet.from, packet.header.kind == Kind::Throttle),
+            Kind::Eager | Kind::Synchronous | Kind::Offer => unreachable!("these are matched"),
+        }
+    }
+
+    /// Gives a receive the first packet of its message.
+    #[inline(always)]
+    fn deliver(&mut self, id: RequestId, packet: &Packet) {
+        let request = &mut self.requests[id.0];
+        let Work::Receive(transit, fold) = &mut request.work else { unreachable!("only receives are posted") };
+        let mut status = packet.status();
+        if status.bytes > transit.buffer.len() {
+            request.outcome.error = Some(truncation(status, transit.buffer.len()));
+            status.bytes = transit.buffer.len();
+        }
+        request.outcome.status = status;
+        if packet.header.kind == Kind::Offer {
+            return self.accept(id, packet.from, packet.header.request, packet.body(), status.bytes);
+        }
+        // SAFETY: the payload holds at least these bytes, and the buffer has room for them.
+        unsafe { store(&transit.buffer, fold, 0, packet.payload, status.bytes) };
+        if packet.header.kind == Kind::Synchronous {
+            self.report_taken(packet.from, packet.header.request, packet.len);
+        }
+        self.complete(id);
+    }
+
+    fn store(&mut self, id: RequestId, offset: usize, from: *const u8, len: usize) {
+        let Work::Receive(transit, fold) = &self.requests[id.0].work else { unreachable!("data is for a receive") };
+        assert!(offset + len <= transit.buffer.len(), "a peer sends only what was asked for");
+        // SAFETY: the payload holds these bytes, and the buffer has room for them.
+        unsafe { store(&transit.buffer, fold, offset, from, len) };
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, packet: &Packet) {
+        // SAFETY: the payload is readable until the packet is consumed.
+        let payload = SmallVec::from_slice(unsafe { std::slice::from_raw_parts(packet.payload.cast(), packet.len) });
+        let arrival = Arrival { from: packet.from, send: packet.header.request, kind: packet.header.kind, payload };
+        let unexpected = &mut self.unexpected;
+        unexpected.bytes += arrival.memory();
+        unexpected.queue.push(packet.header.envelope, arrival);
+        if unexpected.bytes > unexpected.limit && unexpected.throttled.insert(packet.from) {
+            self.send_control(packet.from, Header::control(Kind::Throttle, 0), &());
+        }
+        // One of them may be probing.
+        self.wake_sleepers();
+    }
+
+    fn take_unexpected(&mut self, pattern: &Envelope) -> Option<Message> {
+        let (envelope, arrival) = self.unexpected.queue.take(pattern)?;
+        self.release(&arrival);
+        Some(Message(envelope, arrival))
+    }
+
+    fn withdraw(&mut self, cancel: &Packet) {
+        let send = cancel.header.request;
+        let is_it =
+            |arrival: &Arrival| (arrival.from, arrival.send) == (cancel.from, send) && arrival.kind != Kind::Eager;
+        if let Some(arrival) = self.unexpected.queue.withdraw(&cancel.header.envelope, is_it) {
+            self.release(&arrival);
+            self.send_control(cancel.from, Header::control(Kind::Cancelled, send), &());
+        }
+    }
+
+    fn release(&mut self, arrival: &Arrival) {
+        self.unexpected.bytes -= arrival.memory();
+        if !self.unexpected.throttled.is_empty() && self.unexpected.bytes <= self.unexpected.limit / 2 {
+            for peer in std::mem::take(&mut self.unexpected.throttled) {
+                self.send_control(peer, Header::control(Kind::Resume, 0), &());
+            }
+        }
+    }
+}
+
+/// Puts `len` bytes of a message, from `offset` on, where its receive wants them.
+#[inline(always)]
+unsafe fn store(buffer: &Buffer, fold: &Option<Box<Fold>>, offset: usize, from: *const u8, len: usize) {
+    // SAFETY: the caller's promise, and `start_fold`'s that `other` is as long as the buffer.
+    unsafe {
+        let Some((fold, to)) = fold.as_deref().zip(buffer.contiguous()) else {
+            return buffer.unpack(offset, from, len);
+        };
+        let other = fold.other.add(offset);
+        let (left, right) = if fold.arrival_first { (from, other) } else { (other, from) };
+        (fold.kernel.apply)(left, right, to.add(offset), len / fold.kernel.element);
+    }
+}
+
+#[cold]
+fn truncation(Status { source, tag, bytes, .. }: Status, room: usize) -> Error {
+    error!(ERR_TRUNCATE, "the message from rank {source} (tag {tag}) has {bytes} bytes, but the buffer holds {room}")
+}
+
+impl Arrival {
+    /// The packet that it was, readable for as long as `self` stays where it is.
+    fn packet(&self, envelope: Envelope) -> Packet {
+        let header = Header { envelope, kind: self.kind, request: self.send };
+        Packet { from: self.from, header, payload: self.payload.as_ptr().cast(), len: self.payload.len() }
+    }
+
+    fn memory(&self) -> usize {
+        size_of::<(Envelope, Self)>() + self.payload.len()
+    }
+}
+
+impl Packet {
+    /// The status of the message that this packet begins.
+    #[inline(always)]
+    fn status(&self) -> Status {
+        let bytes = if self.header.kind == Kind::Offer { self.body::<Offer>().len as usize } else { self.len };
+        Status { source: self.header.envelope.source, tag: self.header.envelope.tag, bytes, cancelled: false }
+    }
+
+    #[inline(always)]
+    fn body<T: AnyBitPattern>(&self) -> T {
+        assert!(self.len == size_of::<T>());
+        // SAFETY: the payload is readable and of that size.
+        unsafe { self.payload.cast::<T>().read_unaligned() }
+    }
+}

@@ -1,0 +1,242 @@
+//! Operations in progress, and how they are completed, awaited and given up.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use super::receive::Fold;
+use super::task::{self, Task};
+use super::{Engine, State};
+use crate::base::{Error, Peer, Result, Status};
+use crate::datatype::Buffer;
+use crate::wire::Envelope;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RequestId(pub(super) u32);
+
+impl RequestId {
+    /// Stands for every send that finished as it started, and so needed no request.
+    pub const DONE: Self = Self(u32::MAX);
+}
+
+/// How an operation ended. A truncated receive has both a status and an error.
+#[derive(Clone, Debug)]
+pub struct Completion {
+    pub status: Status,
+    pub error: Option<Error>,
+}
+
+impl Completion {
+    pub const EMPTY: Self = Self::of(Status::EMPTY);
+
+    pub const fn of(status: Status) -> Self {
+        Self { status, error: None }
+    }
+
+    #[inline]
+    pub fn result(self) -> Result<Status> {
+        self.error.map_or(Ok(self.status), Err)
+    }
+}
+
+impl From<Result<Status>> for Completion {
+    fn from(result: Result<Status>) -> Self {
+        result.map_or_else(|error| Self { status: Status::EMPTY, error: Some(error) }, Self::of)
+    }
+}
+
+pub(super) struct Request {
+    pub work: Work,
+    pub outcome: Completion,
+    pub done: bool,
+    /// It counts in `State::unfinished`.
+    pub counted: bool,
+    pub waiter: Waiter,
+}
+
+pub(super) enum Work {
+    Send(Transit),
+    /// The envelope is the pattern, and the peer is unknown until it has matched a wildcard.
+    Receive(Transit, Option<Box<Fold>>),
+    Task(Task),
+    /// Something outside the engine completes it.
+    Promise,
+}
+
+pub(super) struct Transit {
+    pub peer: Option<Peer>,
+    pub envelope: Envelope,
+    pub buffer: Buffer,
+    /// The bytes that are not yet accounted for.
+    pub remaining: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Waiter {
+    /// A thread, which looks for itself.
+    Thread,
+    Task(RequestId),
+    /// No one: the request is removed when it completes.
+    Nobody,
+}
+
+impl State {
+    #[inline(always)]
+    pub(super) fn create(&mut self, work: Work, counted: bool) -> RequestId {
+        self.unfinished += usize::from(counted);
+        let request = Request { work, outcome: Completion::EMPTY, done: false, counted, waiter: Waiter::Thread };
+        RequestId(self.requests.insert(request))
+    }
+
+    #[inline(always)]
+    pub(super) fn complete(&mut self, id: RequestId) {
+        let request = &mut self.requests[id.0];
+        request.done = true;
+        self.unfinished -= usize::from(request.counted);
+        self.completions += 1;
+        if request.waiter != Waiter::Thread || self.sleepers != 0 {
+            self.announce(id);
+        }
+    }
+
+    #[inline(never)]
+    fn announce(&mut self, id: RequestId) {
+        match self.requests[id.0].waiter {
+            Waiter::Thread => {}
+            Waiter::Task(task) => self.wake_task(task),
+            Waiter::Nobody => self.discard(id),
+        }
+        self.wake_sleepers();
+    }
+
+    fn discard(&mut self, id: RequestId) {
+        let error = self.requests.remove(id.0).and_then(|request| request.outcome.error);
+        self.lost_error = self.lost_error.take().or(error);
+    }
+
+    pub(super) fn transit(&mut self, id: RequestId) -> &mut Transit {
+        match &mut self.requests[id.0].work {
+            Work::Send(transit) | Work::Receive(transit, _) => transit,
+            _ => unreachable!("only sends and receives are named in packets"),
+        }
+    }
+
+    /// Accounts for some bytes of a send or a receive, and completes it with the last.
+    pub(super) fn account(&mut self, id: RequestId, bytes: usize) {
+        let transit = self.transit(id);
+        transit.remaining -= bytes;
+        if transit.remaining == 0 {
+            self.complete(id);
+        }
+    }
+}
+
+impl Engine {
+    #[inline(always)]
+    pub fn is_done(&self, id: RequestId) -> bool {
+        id == RequestId::DONE || self.state().requests[id.0].done
+    }
+
+    /// How a request ended, if it has. It stays until it is taken.
+    pub fn outcome(&self, id: RequestId) -> Option<Completion> {
+        let state = self.state();
+        let Some(request) = state.requests.get(id.0) else { return Some(Completion::EMPTY) };
+        request.done.then(|| request.outcome.clone())
+    }
+
+    /// Removes a request that is done.
+    #[inline(always)]
+    pub fn take(&self, id: RequestId) -> Completion {
+        self.state().requests.remove(id.0).map_or(Completion::EMPTY, |request| request.outcome)
+    }
+
+    #[inline]
+    pub fn wait(&self, id: RequestId) -> Completion {
+        self.wait_until(|| self.is_done(id));
+        self.take(id)
+    }
+
+    /// Lets a request finish with no one waiting for it.
+    pub fn detach(&self, id: RequestId) {
+        let mut state = self.state();
+        match state.requests.get_mut(id.0) {
+            Some(request) if request.done => state.discard(id),
+            Some(request) => request.waiter = Waiter::Nobody,
+            None => {}
+        }
+    }
+
+    /// Withdraws a send or a receive if it has not matched. Either way it completes, and its status says which.
+    pub fn cancel(&self, id: RequestId) {
+        let mut state = self.state();
+        match state.requests.get(id.0).filter(|request| !request.done).map(|request| &request.work) {
+            Some(Work::Send(_)) => state.cancel_send(id),
+            Some(Work::Receive(..)) => state.cancel_receive(id),
+            _ => {}
+        }
+    }
+
+    /// A request that its maker completes with [`Self::fulfil`].
+    pub fn promise(&self) -> RequestId {
+        self.state().create(Work::Promise, false)
+    }
+
+    pub fn fulfil(&self, id: RequestId, outcome: Completion) {
+        let mut state = self.state();
+        state.requests[id.0].outcome = outcome;
+        state.complete(id);
+    }
+
+    /// How many requests have ever completed.
+    #[inline]
+    pub fn completions(&self) -> u64 {
+        self.state().completions
+    }
+
+    /// Takes charge of a request, so that it can be awaited.
+    #[inline]
+    pub fn pending(&self, id: RequestId) -> Pending<'_> {
+        Pending { engine: self, id }
+    }
+}
+
+/// A started operation, as a future. It advances whether or not it is polled.
+///
+/// Dropping it early cancels the operation and waits for the outcome, so its buffer is never left in use.
+#[must_use]
+pub struct Pending<'a> {
+    engine: &'a Engine,
+    id: RequestId,
+}
+
+impl Future for Pending<'_> {
+    type Output = Result<Status>;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
+        if let Some(request) = self.engine.state().requests.get_mut(self.id.0)
+            && !request.done
+        {
+            request.waiter = task::waiter(context);
+            return Poll::Pending;
+        }
+        let id = std::mem::replace(&mut self.id, RequestId::DONE);
+        Poll::Ready(self.engine.take(id).result())
+    }
+}
+
+impl Drop for Pending<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.id != RequestId::DONE && !std::thread::panicking() {
+            self.engine.abandon(self.id);
+        }
+    }
+}
+
+impl Engine {
+    #[cold]
+    fn abandon(&self, id: RequestId) {
+        self.cancel(id);
+        self.wait(id);
+    }
+}

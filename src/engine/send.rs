@@ -1,0 +1,117 @@
+//! Starting a send: as one eager packet if it is short and the peer has room for it, and otherwise as an offer.
+#![allow(unsafe_code)]
+
+use super::endpoint::{ALLOWANCE, Queued};
+use super::request::{Transit, Work};
+use super::{Engine, RequestId, State};
+use crate::base::{Peer, Status};
+use crate::datatype::Buffer;
+use crate::wire::{Envelope, Header, Kind, Offer};
+
+/// What a packet costs its receiver beyond the payload, roughly.
+const PACKET_OVERHEAD: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Completes when the buffer may be reused.
+    Standard,
+    /// Completes only once a receive has matched, too.
+    Synchronous,
+}
+
+impl Engine {
+    /// Starts a send. The buffer is read until the request completes.
+    #[inline(always)]
+    pub fn start_send(&self, to: Peer, envelope: Envelope, buffer: &Buffer, mode: Mode) -> RequestId {
+        if mode == Mode::Standard && self.try_send(to, envelope, buffer) {
+            return RequestId::DONE;
+        }
+        self.start_slow_send(to, envelope, buffer, mode)
+    }
+
+    /// Sends a message if that can be done here and now, with no request.
+    #[inline(always)]
+    pub fn try_send(&self, to: Peer, envelope: Envelope, buffer: &Buffer) -> bool {
+        let state = &mut *self.state();
+        let Some(Some(endpoint)) = state.endpoints.get_mut(to.index()) else { return false };
+        let len = buffer.len();
+        if len > endpoint.eager_limit || endpoint.allowance <= 0 {
+            return false;
+        }
+        endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
+        let header = Header { envelope, kind: Kind::Eager, request: 0 };
+        // SAFETY: the transport gives room for `len` bytes.
+        state.transport.try_send(&mut endpoint.route, &header, len, |to| unsafe { buffer.pack(0, to, len) })
+    }
+
+    #[inline(never)]
+    fn start_slow_send(&self, to: Peer, envelope: Envelope, buffer: &Buffer, mode: Mode) -> RequestId {
+        let mut state = self.state();
+        if state.endpoint(to).0.allowance <= 0 {
+            state.renew_allowance(to);
+        }
+        let transit = Transit { peer: Some(to), envelope, buffer: buffer.clone(), remaining: buffer.len() };
+        let id = state.create(Work::Send(transit), true);
+        if !(state.endpoint(to).0.backlog.is_empty() && state.try_launch(id, mode)) {
+            state.enqueue(to, Queued::Send(id, mode));
+        }
+        id
+    }
+}
+
+impl State {
+    /// A sender whose packets always find room would otherwise never read the peer's `Throttle`.
+    fn renew_allowance(&mut self, peer: Peer) {
+        self.read_packets(false);
+        self.drain_backlog(peer);
+        let (endpoint, _) = self.endpoint(peer);
+        if !endpoint.throttled && endpoint.backlog.is_empty() {
+            endpoint.allowance = ALLOWANCE;
+        }
+    }
+
+    /// Sends the first packet of a send, if there is room.
+    pub(super) fn try_launch(&mut self, id: RequestId, mode: Mode) -> bool {
+        let Transit { peer, envelope, ref buffer, .. } = *self.transit(id);
+        let (peer, buffer) = (peer.expect("a send has a destination"), buffer.clone());
+        let (endpoint, transport) = self.endpoint(peer);
+        let len = buffer.len();
+        let header = |kind| Header { envelope, kind, request: id.0 };
+        if len > endpoint.eager_limit || endpoint.throttled {
+            let offer = Offer { len: len as u64, place: self.place_of(peer, &buffer) };
+            return self.try_send_bytes(peer, &header(Kind::Offer), bytemuck::bytes_of(&offer));
+        }
+        let kind = if mode == Mode::Standard { Kind::Eager } else { Kind::Synchronous };
+        // SAFETY: the transport gives room for `len` bytes.
+        let sent = transport.try_send(&mut endpoint.route, &header(kind), len, |to| unsafe { buffer.pack(0, to, len) });
+        endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
+        if sent && kind == Kind::Eager {
+            self.complete(id);
+        }
+        sent
+    }
+
+    pub(super) fn cancel_send(&mut self, id: RequestId) {
+        let Transit { peer, envelope, .. } = *self.transit(id);
+        let peer = peer.expect("a send has a destination");
+        let backlog = &mut self.endpoint(peer).0.backlog;
+        match backlog.iter().position(|item| matches!(item, Queued::Send(queued, _) if *queued == id)) {
+            Some(position) => {
+                backlog.remove(position);
+                self.complete_cancelled(id);
+            }
+            // If the message has matched, the receiver ignores this and the send completes as usual.
+            None => self.send_control(peer, Header { envelope, kind: Kind::Cancel, request: id.0 }, &()),
+        }
+    }
+
+    pub(super) fn complete_cancelled(&mut self, id: RequestId) {
+        self.requests[id.0].outcome.status = Status::CANCELLED;
+        self.complete(id);
+    }
+
+    pub(super) fn set_throttled(&mut self, peer: Peer, throttled: bool) {
+        let (endpoint, _) = self.endpoint(peer);
+        (endpoint.throttled, endpoint.allowance) = (throttled, 0);
+    }
+}

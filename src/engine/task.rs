@@ -1,0 +1,142 @@
+//! Runs futures, such as collectives. A task is a request, and is polled again only when one that it awaits completes.
+#![allow(unsafe_code)]
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
+
+use super::request::{Waiter, Work};
+use super::{Engine, RequestId, State};
+use crate::base::{Result, Status};
+
+type BoxedFuture = Pin<Box<dyn Future<Output = Result<Status>>>>;
+
+pub(super) struct Task {
+    /// Absent while it is being polled.
+    future: Option<BoxedFuture>,
+    woken: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Queues {
+    ready: VecDeque<RequestId>,
+    /// Tasks that must go on in one of the program's own threads.
+    foreground: Vec<RequestId>,
+}
+
+impl Queues {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.ready.is_empty() && self.foreground.is_empty()
+    }
+}
+
+impl Engine {
+    /// Starts a task. It runs at once until it has to wait, so that tasks post their operations in program order.
+    pub fn spawn(&self, future: impl Future<Output = Result<Status>> + 'static) -> RequestId {
+        self.start_task(Box::pin(future), true)
+    }
+
+    /// Starts a task that serves peers until it is told to stop, and so is not work that we wait to see finished.
+    pub fn spawn_service(&self, future: impl Future<Output = Result<Status>> + 'static) -> RequestId {
+        self.start_task(Box::pin(future), false)
+    }
+
+    fn start_task(&self, future: BoxedFuture, counted: bool) -> RequestId {
+        let id = self.state().create(Work::Task(Task { future: None, woken: false }), counted);
+        self.poll_task(id, future);
+        id
+    }
+
+    /// Runs a future on this thread's stack, until it is done.
+    #[inline]
+    pub fn block_on<T>(&self, future: impl Future<Output = T>) -> T {
+        let mut future = pin!(future);
+        loop {
+            let before = self.completions();
+            if let Poll::Ready(value) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                return value;
+            }
+            self.wait_until(|| self.completions() != before);
+        }
+    }
+
+    /// Runs a user's callback from a future: without the lock, and on a thread on which the program allows it.
+    pub async fn call_user<T>(&self, callback: impl FnOnce() -> T) -> T {
+        poll_fn(|context| {
+            let mut state = self.state();
+            match waiter(context) {
+                Waiter::Task(id) if state.in_background && !self.thread_multiple.get() => {
+                    state.tasks.foreground.push(id);
+                    Poll::Pending
+                }
+                _ => Poll::Ready(()),
+            }
+        })
+        .await;
+        self.unlocked(callback)
+    }
+
+    /// Polls one task that has been woken, if there is one.
+    pub(super) fn run_task(&self) -> bool {
+        let mut state = self.state();
+        let foreground = if state.in_background { None } else { state.tasks.foreground.pop() };
+        let Some(id) = foreground.or_else(|| state.tasks.ready.pop_front()) else { return false };
+        // A task that is being polled, further up this stack or by another thread, is queued again afterwards.
+        if let Some(task) = state.task(id)
+            && let Some(future) = task.future.take()
+        {
+            task.woken = false;
+            drop(state);
+            self.poll_task(id, future);
+        }
+        true
+    }
+
+    fn poll_task(&self, id: RequestId, mut future: BoxedFuture) {
+        // SAFETY: the table's functions do nothing, and the data is only a number.
+        let waker = unsafe { Waker::new(std::ptr::without_provenance(id.0 as usize), &TASK) };
+        match future.as_mut().poll(&mut Context::from_waker(&waker)) {
+            Poll::Ready(result) => {
+                drop(future);
+                self.fulfil(id, result.into());
+            }
+            Poll::Pending => {
+                let mut state = self.state();
+                let task = state.task(id).expect("a task stays until it is done");
+                task.future = Some(future);
+                if task.woken {
+                    state.tasks.ready.push_back(id);
+                }
+            }
+        }
+    }
+}
+
+impl State {
+    fn task(&mut self, id: RequestId) -> Option<&mut Task> {
+        match &mut self.requests.get_mut(id.0)?.work {
+            Work::Task(task) => Some(task),
+            _ => None,
+        }
+    }
+
+    pub(super) fn wake_task(&mut self, id: RequestId) {
+        if let Some(task) = self.task(id)
+            && !std::mem::replace(&mut task.woken, true)
+        {
+            self.tasks.ready.push_back(id);
+        }
+    }
+}
+
+/// Our wakers only carry a task's id to the requests that it awaits, and the engine does the waking.
+static TASK: RawWakerVTable = RawWakerVTable::new(|data| RawWaker::new(data, &TASK), |_| (), |_| (), |_| ());
+
+/// Who is polling.
+#[inline]
+pub(super) fn waiter(context: &Context) -> Waiter {
+    let waker = context.waker();
+    if std::ptr::eq(waker.vtable(), &TASK) { Waiter::Task(RequestId(waker.data() as u32)) } else { Waiter::Thread }
+}

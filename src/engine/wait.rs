@@ -1,0 +1,242 @@
+//! Progress, and waiting for it: spin briefly, then yield the core, then sleep until a peer rings our bell.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::{Engine, State};
+use crate::base::{Peer, Settings};
+use crate::transport::Route;
+use crate::transport::shm::{Outlet, Ticket};
+
+/// The first sleep is short, since a sender's unfenced ring may miss it, and since peers are nudged after each.
+const FIRST_NAP: Duration = Duration::from_millis(1);
+const LONGEST_NAP: Duration = Duration::from_millis(250);
+/// A yield this long gave the core to something that computes. A sleeper is run as soon as it is woken and a yielder
+/// is not, so for a while we sleep in place of yielding.
+const LONG_YIELD: Duration = Duration::from_millis(1);
+const WITHOUT_YIELDS: Duration = Duration::from_millis(20);
+/// The fruitless tests after which we nudge the peers that are not reading.
+const TESTS_PER_NUDGE: u32 = 1 << 12;
+/// The steps of progress that a test makes at most.
+const STEPS_PER_TEST: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pace {
+    /// How often a blocking receive looks at the rings before it makes a request.
+    pub glances: u32,
+    /// The polls between two yields.
+    spins: u32,
+    /// How long a waiter stays awake.
+    patience: Duration,
+    no_yields_until: Option<Instant>,
+    fruitless_tests: u32,
+}
+
+impl Pace {
+    pub fn new(settings: &Settings, crowded: bool, has_link: bool) -> Self {
+        // Polling a link is a system call, which takes as long as a hundred looks at a ring.
+        let (glances, spins) = match (crowded, has_link) {
+            (true, _) => (0, 0),
+            (false, true) => (0, 32),
+            (false, false) => (1 << 10, 1 << 12),
+        };
+        Self { glances, spins, patience: Duration::from_micros(settings.spin_microseconds), ..Self::default() }
+    }
+}
+
+/// How long a waiter has found nothing to do.
+#[derive(Default)]
+pub(super) struct Idle {
+    since: Option<Instant>,
+    yields: u32,
+    naps: u32,
+}
+
+impl Idle {
+    pub fn next_nap(&mut self) -> Duration {
+        self.naps += 1;
+        LONGEST_NAP.min(FIRST_NAP * (1 << (self.naps - 1).min(8)))
+    }
+}
+
+impl Engine {
+    /// Makes one step of progress, and says whether there was anything to do.
+    #[inline(always)]
+    pub fn progress(&self) -> bool {
+        let mut state = self.state();
+        let mut worked = state.read_packets(true);
+        if !state.busy.is_empty() {
+            worked |= state.write_packets();
+        }
+        if !state.copies.is_empty() {
+            worked |= state.copy_directly();
+        }
+        if !state.tasks.is_empty() {
+            drop(state);
+            worked |= self.run_task();
+        }
+        worked
+    }
+
+    /// Makes progress until `done`, which is asked at every turn and so must be cheap.
+    #[inline(always)]
+    pub fn wait_until(&self, mut done: impl FnMut() -> bool) {
+        if done() {
+            return;
+        }
+        self.signals.note_poll();
+        if !self.spin(&mut done).0 {
+            self.wait_politely(&mut done);
+        }
+    }
+
+    /// Polls until `done` or until it has long been fruitless. Says whether it is done, and whether it found any work.
+    #[inline(always)]
+    fn spin(&self, done: &mut (impl FnMut() -> bool + ?Sized)) -> (bool, bool) {
+        let spins = self.pace.get().spins;
+        let (mut left, mut worked) = (spins, false);
+        loop {
+            if self.progress() {
+                (left, worked) = (spins + 1, true);
+            }
+            if done() {
+                return (true, worked);
+            }
+            if left == 0 || self.lock.is_wanted() {
+                return (false, worked);
+            }
+            left -= 1;
+        }
+    }
+
+    #[inline(never)]
+    fn wait_politely(&self, done: &mut dyn FnMut() -> bool) {
+        let waiters = &self.signals.waiters;
+        waiters.store(waiters.load(Relaxed) + 1, Relaxed);
+        let mut idle = Idle::default();
+        loop {
+            if !self.yield_core(&mut idle) && !done() {
+                self.sleep(&mut idle, done);
+            }
+            // Another thread may have done our work while the lock was free.
+            match if done() { (true, false) } else { self.spin(done) } {
+                (true, _) => break,
+                (false, true) => idle = Idle::default(),
+                (false, false) => {}
+            }
+        }
+        waiters.store(waiters.load(Relaxed) - 1, Relaxed);
+    }
+
+    /// Lets others have the core and the lock for a moment, unless it is time to sleep.
+    fn yield_core(&self, idle: &mut Idle) -> bool {
+        // With many ranks on a core, a few turns round them all outlast the patience.
+        const LEAST_YIELDS: u32 = 4;
+        let (pace, now) = (self.pace.get(), Instant::now());
+        let is_tired = idle.yields >= LEAST_YIELDS && now - *idle.since.get_or_insert(now) >= pace.patience;
+        if is_tired || pace.no_yields_until.is_some_and(|until| now < until) {
+            return false;
+        }
+        idle.yields += 1;
+        self.unlocked(std::thread::yield_now);
+        let after = Instant::now();
+        if after - now > LONG_YIELD {
+            self.pace.set(Pace { no_yields_until: Some(after + WITHOUT_YIELDS), ..self.pace.get() });
+        }
+        true
+    }
+
+    fn sleep(&self, idle: &mut Idle, done: &mut dyn FnMut() -> bool) {
+        let ticket = self.prepare_to_sleep(idle);
+        if self.progress() {
+            *idle = Idle::default();
+        } else if !done() {
+            let nap = idle.next_nap();
+            self.state().sleepers += 1;
+            self.unlocked(|| self.signals.sleep(ticket, nap));
+            self.state().sleepers -= 1;
+        }
+    }
+
+    /// Asks to be woken by whatever we may be waiting for. The caller must then look for work once more.
+    pub(super) fn prepare_to_sleep(&self, idle: &Idle) -> Ticket {
+        let mut state = self.state();
+        let ticket = self.signals.bell().announce();
+        for index in 0..state.busy.len() {
+            let peer = state.busy[index];
+            state.outlet(peer).inspect(|outlet| outlet.mark_stalled());
+        }
+        if idle.naps > 0 {
+            state.nudge_absent_peers();
+        }
+        ticket
+    }
+
+    /// Makes the progress that can be made now, or less if `done` comes sooner, and says whether it did.
+    #[inline]
+    pub fn test(&self, mut done: impl FnMut() -> bool) -> bool {
+        self.signals.note_poll();
+        for _ in 0..STEPS_PER_TEST {
+            if done() {
+                return true;
+            }
+            if !self.progress() {
+                self.note_fruitless_test();
+                break;
+            }
+        }
+        done()
+    }
+
+    /// A program that polls is waiting too.
+    #[inline(never)]
+    fn note_fruitless_test(&self) {
+        let mut pace = self.pace.get();
+        pace.fruitless_tests = pace.fruitless_tests.wrapping_add(1);
+        self.pace.set(pace);
+        let crowded = self.is_crowded();
+        if pace.fruitless_tests.is_multiple_of(if crowded { TESTS_PER_NUDGE / 16 } else { TESTS_PER_NUDGE }) {
+            self.state().nudge_absent_peers();
+        }
+        if crowded {
+            self.unlocked(std::thread::yield_now);
+        }
+    }
+
+    /// Wakes a peer's waiting threads, after a store to shared memory that they may be watching.
+    pub fn wake(&self, peer: Peer) {
+        self.state().outlet(peer).inspect(|outlet| outlet.wake());
+    }
+
+    /// Wakes our own, after a change that their `done` may see and that is not the completion of a request.
+    pub fn wake_threads(&self) {
+        self.state().wake_sleepers();
+    }
+}
+
+impl State {
+    fn outlet(&mut self, peer: Peer) -> Option<&Outlet> {
+        match &self.endpoint(peer).0.route {
+            Route::Shm(outlet) => Some(outlet),
+            Route::Link(_) => None,
+        }
+    }
+
+    /// A peer that leaves our packets unread is computing, and its helper thread can read them.
+    fn nudge_absent_peers(&self) {
+        for endpoint in self.endpoints.iter().flatten() {
+            if let Route::Shm(outlet) = &endpoint.route {
+                outlet.nudge_if_behind(endpoint.busy);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn wake_sleepers(&self) {
+        if self.sleepers != 0
+            && let Some(shm) = &self.transport.shm
+        {
+            shm.control().bell.ring();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a request handle stands for. Every chapter's requests are these, so the calls that complete them are written once.
+
+use std::rc::Rc;
+
+use super::Runtime;
+use crate::base::{Culprit, Handle, Result, Status, kind};
+use crate::engine::RequestId;
+
+/// The handle of every send that finished as it started. It has no entry in the table.
+pub const SENT: Handle<kind::Request> = Handle::new(1);
+
+pub struct Request {
+    /// The engine's request, unless this is a persistent one that is not started.
+    pub active: Option<RequestId>,
+    /// The object whose error handler hears of a failure.
+    pub culprit: Option<Culprit>,
+    pub operation: Operation,
+}
+
+pub enum Operation {
+    /// The handle is freed when it completes.
+    Once,
+    Persistent(Rc<dyn Persistent>),
+    Generalized(Rc<Generalized>),
+}
+
+/// An operation that can be started again and again. `Any` lets a chapter find its own type behind a handle.
+pub trait Persistent: std::any::Any {
+    fn start(self: Rc<Self>, rt: &Runtime) -> Result<RequestId>;
+}
+
+/// A user's callbacks. Each returns an error code.
+pub struct Generalized {
+    pub query: Box<dyn Fn(&mut Status) -> i32>,
+    pub free: Box<dyn Fn() -> i32>,
+    pub cancel: Box<dyn Fn(bool) -> i32>,
+    /// The program has freed the handle, and `MPI_Grequest_complete` is still to come.
+    pub is_freed: std::cell::Cell<bool>,
+}
+
+impl Runtime {
+    /// The handle of an operation that has started.
+    #[inline]
+    pub fn nonblocking(&self, id: RequestId, culprit: Culprit) -> Result<Handle<kind::Request>> {
+        if id == RequestId::DONE {
+            return Ok(SENT);
+        }
+        self.requests.insert(Request { active: Some(id), culprit: Some(culprit), operation: Operation::Once })
+    }
+
+    /// The handle of an inactive persistent operation.
+    pub fn persistent(&self, operation: impl Persistent, culprit: Culprit) -> Result<Handle<kind::Request>> {
+        let operation = Operation::Persistent(Rc::new(operation));
+        self.requests.insert(Request { active: None, culprit: Some(culprit), operation })
+    }
+}

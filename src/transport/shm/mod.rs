@@ -1,0 +1,201 @@
+//! Packets between the ranks of one host, this rank included.
+//!
+//! Each rank has one inbox, which anyone may write, and a few lanes, each of which one busy sender claims for itself.
+//! So memory and polling per rank are bounded, and first contact needs nothing from the receiver.
+
+mod bell;
+mod direct;
+mod heap;
+mod ring;
+mod segment;
+
+use std::hash::{BuildHasher, RandomState};
+use std::os::fd::OwnedFd;
+
+pub use bell::{Bell, Ticket};
+pub use direct::Reach;
+pub use heap::Heap;
+pub use ring::MAX_PAYLOAD;
+pub use segment::Control;
+
+use super::Packet;
+use crate::base::{Peer, Result, Settings};
+use crate::sys::futex;
+use crate::sys::sync::Ordering::*;
+use crate::wire::Header;
+use ring::{Reader, Writer};
+use segment::Segment;
+
+const MAX_LANES: usize = 16;
+/// The packets after which a sender asks for a lane: more than start-up and a few collectives need.
+const PACKETS_BEFORE_LANE: u32 = 16;
+/// The packets that are read from one ring before the others get a turn.
+const TURN: u32 = 64;
+/// In place of the sender, this marks a sender's last packet in the inbox. Its `request` names the lane that follows.
+const MOVED: u16 = u16::MAX;
+
+pub struct Shm {
+    segment: &'static Segment,
+    /// The host's ranks in ascending order, and our place among them.
+    peers: Box<[Peer]>,
+    rank: u16,
+    /// The inbox and the lanes in use.
+    readers: Vec<Reader<'static>>,
+    turn: usize,
+    single_copy: bool,
+    pub heap: Heap,
+}
+
+impl Shm {
+    /// Every rank of the host passes the same file, `peers` and `crowded`.
+    pub fn new(file: OwnedFd, peers: Vec<Peer>, me: Peer, crowded: bool, settings: &Settings) -> Result<Self> {
+        // Lanes save a locked instruction, which is nothing beside the context switches of a crowded host.
+        let lanes = if crowded { 0 } else { MAX_LANES.min(peers.len() - 1) };
+        let segment = Segment::map(file, peers.len(), lanes)?;
+        let rank = peers.binary_search(&me).expect("we are on our own host") as u16;
+        // A peer reads these only after a packet from us, whose stamp orders them.
+        let control = segment.control(rank);
+        control.pid.store(std::process::id(), Relaxed);
+        control.address.store(segment.address() as u64, Relaxed);
+        control.cookie.store(RandomState::new().hash_one(rank), Relaxed);
+        let (readers, heap) = (vec![Reader::new(segment.ring(rank, 0))], Heap::new(segment, rank));
+        Ok(Self { segment, peers: peers.into(), rank, readers, turn: 0, single_copy: settings.single_copy, heap })
+    }
+
+    /// Our own.
+    pub fn control(&self) -> &'static Control {
+        self.segment.control(self.rank)
+    }
+
+    /// The way to a peer, if it is on this host. Ask once for each peer.
+    pub fn outlet(&self, peer: Peer) -> Option<Outlet> {
+        let to = self.peers.binary_search(&peer).ok()? as u16;
+        Some(Outlet {
+            writer: Writer::new(self.segment.ring(to, 0), false),
+            control: self.segment.control(to),
+            segment: self.segment,
+            from: self.rank,
+            to,
+            until_lane: if to == self.rank { 0 } else { PACKETS_BEFORE_LANE },
+            lane: None,
+            kernel_copies: None,
+        })
+    }
+
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<Packet> {
+        if !self.readers[self.turn].has_packet() {
+            self.turn = self.readers.iter().position(Reader::has_packet)?;
+        }
+        let found = self.readers[self.turn].peek();
+        match self.peers.get(usize::from(found.from)) {
+            Some(&from) => Some(Packet { from, header: found.header, payload: found.payload, len: found.len }),
+            None => self.follow(found.header.request as usize),
+        }
+    }
+
+    #[cold]
+    fn follow(&mut self, lane: usize) -> Option<Packet> {
+        self.consume();
+        self.readers.push(Reader::new(self.segment.ring(self.rank, lane)));
+        self.peek()
+    }
+
+    #[inline(always)]
+    pub fn consume(&mut self) {
+        let reader = &mut self.readers[self.turn];
+        let count = reader.consume();
+        if reader.take_stall() {
+            self.wake_stalled();
+        }
+        if count.is_multiple_of(TURN) {
+            self.pass_turn();
+        }
+    }
+
+    #[cold]
+    fn pass_turn(&mut self) {
+        let mut others = (self.turn + 1..self.readers.len()).chain(0..self.turn);
+        self.turn = others.find(|&other| self.readers[other].has_packet()).unwrap_or(self.turn);
+    }
+
+    /// A ring does not record who is stalled on it, so this wakes whoever is stalled on any.
+    #[cold]
+    fn wake_stalled(&self) {
+        for control in (0..self.peers.len() as u16).map(|rank| self.segment.control(rank)) {
+            if control.stalled.load(Relaxed) && control.stalled.swap(false, SeqCst) {
+                control.bell.ring();
+            }
+        }
+    }
+}
+
+impl Control {
+    /// Wakes the rank's helper thread.
+    pub fn nudge(&self) {
+        self.nudges.fetch_add(1, Release);
+        futex::wake(&self.nudges);
+    }
+}
+
+/// Our end of the way to one peer.
+pub struct Outlet {
+    writer: Writer<'static>,
+    control: &'static Control,
+    segment: &'static Segment,
+    from: u16,
+    to: u16,
+    /// Counts down the packets until we ask for a lane, and stays 0 once that is settled.
+    until_lane: u32,
+    lane: Option<u32>,
+    kernel_copies: Option<bool>,
+}
+
+impl Outlet {
+    #[inline(always)]
+    pub fn try_send(&mut self, header: &Header, len: usize, fill: impl FnOnce(*mut u8)) -> bool {
+        if self.until_lane != 0 {
+            self.approach_lane();
+        }
+        let sent = self.writer.try_write(self.from, header, len, fill);
+        self.control.bell.ring_unfenced();
+        sent
+    }
+
+    #[cold]
+    fn approach_lane(&mut self) {
+        if self.until_lane == 1 {
+            let lane = *self.lane.get_or_insert_with(|| self.control.lanes_claimed.fetch_add(1, Relaxed) + 1);
+            if lane as usize <= self.segment.lanes {
+                if !self.writer.try_write(MOVED, &Header { request: lane, ..Header::default() }, 0, |_| ()) {
+                    return;
+                }
+                self.writer = Writer::new(self.segment.ring(self.to, lane as usize), true);
+            }
+        }
+        self.until_lane -= 1;
+    }
+
+    /// Whether it leads back to us.
+    pub fn is_own(&self) -> bool {
+        self.to == self.from
+    }
+
+    /// Has the peer ring our bell when it makes room.
+    pub fn mark_stalled(&self) {
+        self.segment.control(self.from).stalled.store(true, SeqCst);
+        self.writer.mark_stalled();
+    }
+
+    /// Wakes the peer's helper thread if the peer is not reading what we sent.
+    pub fn nudge_if_behind(&self, stalled: bool) {
+        if !self.is_own() && (stalled || self.writer.is_ahead()) {
+            self.control.nudge();
+        }
+    }
+
+    /// Wakes the peer's waiting threads, after a store to shared memory that they may be watching.
+    pub fn wake(&self) {
+        self.control.bell.ring();
+    }
+}

@@ -1,0 +1,282 @@
+//! A queue of packets in shared memory, with one reader and either one writer or many. All zero is an empty ring.
+//!
+//! A packet is one cache line, with its stamp written last, so a short message crosses between cores as one line.
+//! A payload that does not fit beside its header lies in a second ring of bytes. Both rings are filled in the same
+//! order, so reader and writer each work out where it is.
+#![allow(unsafe_code)]
+
+use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64, Handed, Ordering::*};
+use crate::wire::Header;
+
+const SLOTS: u32 = if cfg!(loom) { 2 } else { 512 };
+const BYTES: u32 = if cfg!(loom) { 128 } else { 256 << 10 };
+const LINE: u32 = 64;
+const INLINE: usize = 32;
+/// Small enough that the writer fills several while the reader empties one.
+pub const MAX_PAYLOAD: usize = 32 << 10;
+
+#[repr(C, align(4096))]
+pub struct Ring {
+    bytes: Handed<[u8; BYTES as usize]>,
+    slots: [Slot; SLOTS as usize],
+    /// The end of what writers have claimed, where there are many.
+    claimed: Apart<AtomicU64>,
+    /// The end of what the reader is done with.
+    consumed: Apart<AtomicU64>,
+    /// A writer sleeps until there is room.
+    stalled: Apart<AtomicBool>,
+}
+
+/// On a pair of cache lines of its own, since CPUs fetch lines in pairs.
+#[derive(Default)]
+#[repr(C, align(128))]
+pub struct Apart<T>(pub T);
+
+#[derive(Default)]
+#[repr(C, align(64))]
+struct Slot {
+    /// How many packets the ring has carried, with this one.
+    stamp: AtomicU32,
+    entry: Handed<Entry>,
+}
+
+#[derive(Default)]
+#[repr(C, packed(4))]
+struct Entry {
+    len: u16,
+    from: u16,
+    header: Header,
+    inline: [u8; INLINE],
+}
+
+/// How many slots and bytes have passed. Both wrap.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Position {
+    slot: u32,
+    byte: u32,
+}
+
+impl Position {
+    /// Where a payload of `len` starts in the ring of bytes, and the position after its packet.
+    #[inline(always)]
+    fn advance(self, len: usize) -> (usize, Self) {
+        let slot = self.slot.wrapping_add(1);
+        if len <= INLINE {
+            return (0, Self { slot, ..self });
+        }
+        let size = (len as u32).next_multiple_of(LINE);
+        let room = BYTES - self.byte % BYTES;
+        let start = if size <= room { self.byte } else { self.byte.wrapping_add(room) };
+        ((start % BYTES) as usize, Self { slot, byte: start.wrapping_add(size) })
+    }
+
+    #[inline(always)]
+    fn is_within_a_lap_of(self, consumed: Self) -> bool {
+        self.slot.wrapping_sub(consumed.slot) <= SLOTS && self.byte.wrapping_sub(consumed.byte) <= BYTES
+    }
+}
+
+impl Ring {
+    #[inline(always)]
+    fn slot(&self, at: Position) -> &Slot {
+        &self.slots[(at.slot % SLOTS) as usize]
+    }
+
+    fn consumed(&self) -> Position {
+        // Pairs with the store in `Reader::consume`: the reader has finished with what we are about to overwrite.
+        bytemuck::cast(self.consumed.0.load(Acquire))
+    }
+}
+
+pub struct Writer<'a> {
+    ring: &'a Ring,
+    alone: bool,
+    /// The end of our last packet.
+    end: Position,
+    /// What the reader had consumed when we last looked.
+    consumed: Position,
+}
+
+impl<'a> Writer<'a> {
+    /// `alone` promises that the ring is unused and will have no other writer.
+    pub fn new(ring: &'a Ring, alone: bool) -> Self {
+        Self { ring, alone, end: Position::default(), consumed: Position::default() }
+    }
+
+    /// If there is room, has `fill` write `len` bytes of payload, and publishes the packet.
+    #[inline(always)]
+    pub fn try_write(&mut self, from: u16, header: &Header, len: usize, fill: impl FnOnce(*mut u8)) -> bool {
+        debug_assert!(len <= MAX_PAYLOAD);
+        let Some(at) = (if self.alone { self.claim_alone(len) } else { self.claim_among_many(len) }) else {
+            return false;
+        };
+        let (start, end) = at.advance(len);
+        let slot = self.ring.slot(at);
+        let entry = slot.entry.to_write();
+        // SAFETY: the claim made this slot and these bytes ours until the stamp is stored.
+        unsafe {
+            fill(if len <= INLINE {
+                (&raw mut (*entry).inline).cast()
+            } else {
+                self.ring.bytes.to_write().cast::<u8>().add(start)
+            });
+            (*entry).len = len as u16;
+            (*entry).from = from;
+            (*entry).header = *header;
+        }
+        slot.stamp.store(end.slot, Release);
+        self.end = end;
+        true
+    }
+
+    /// Reads the reader's position, which costs a cache miss, only when room looks short.
+    #[inline(always)]
+    fn claim_alone(&mut self, len: usize) -> Option<Position> {
+        let (_, end) = self.end.advance(len);
+        if !end.is_within_a_lap_of(self.consumed) {
+            self.consumed = self.ring.consumed();
+        }
+        end.is_within_a_lap_of(self.consumed).then_some(self.end)
+    }
+
+    #[inline(never)]
+    fn claim_among_many(&mut self, len: usize) -> Option<Position> {
+        let claimed = &self.ring.claimed.0;
+        loop {
+            let seen = claimed.load(Relaxed);
+            let at: Position = bytemuck::cast(seen);
+            let (_, end) = at.advance(len);
+            if end.is_within_a_lap_of(self.ring.consumed()) {
+                if claimed.compare_exchange(seen, bytemuck::cast(end), Relaxed, Relaxed).is_ok() {
+                    return Some(at);
+                }
+            } else if claimed.load(Relaxed) == seen {
+                return None;
+            }
+        }
+    }
+
+    /// Whether a packet of ours is still unread.
+    pub fn is_ahead(&self) -> bool {
+        (1..=SLOTS).contains(&self.end.slot.wrapping_sub(self.ring.consumed().slot))
+    }
+
+    /// Asks the reader to report when it has made room.
+    pub fn mark_stalled(&self) {
+        self.ring.stalled.0.store(true, SeqCst);
+    }
+}
+
+/// A packet in the ring, readable until it is consumed.
+pub struct Found {
+    pub from: u16,
+    pub header: Header,
+    pub payload: *const u8,
+    pub len: usize,
+}
+
+pub struct Reader<'a> {
+    ring: &'a Ring,
+    at: Position,
+    /// The position after the packet that `peek` last found.
+    next: Position,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(ring: &'a Ring) -> Self {
+        Self { ring, at: Position::default(), next: Position::default() }
+    }
+
+    #[inline(always)]
+    pub fn has_packet(&self) -> bool {
+        // Pairs with the store of the stamp.
+        self.ring.slot(self.at).stamp.load(Acquire) == self.at.slot.wrapping_add(1)
+    }
+
+    /// Only after `has_packet`.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Found {
+        let entry = self.ring.slot(self.at).entry.to_read();
+        // SAFETY: the stamp shows that the writer has finished, and no one writes here again before `consume`.
+        unsafe {
+            let len = (*entry).len as usize;
+            let start;
+            (start, self.next) = self.at.advance(len);
+            let payload = if len <= INLINE {
+                (&raw const (*entry).inline).cast()
+            } else {
+                self.ring.bytes.to_read().cast::<u8>().add(start)
+            };
+            Found { from: (*entry).from, header: (*entry).header, payload, len }
+        }
+    }
+
+    /// Frees the packet that `peek` found, and returns how many the ring has carried.
+    #[inline(always)]
+    pub fn consume(&mut self) -> u32 {
+        self.at = self.next;
+        self.ring.consumed.0.store(bytemuck::cast(self.at), Release);
+        self.at.slot
+    }
+
+    /// Whether a writer has marked itself stalled since the last call that said so.
+    #[inline(always)]
+    pub fn take_stall(&self) -> bool {
+        self.ring.stalled.0.load(Relaxed) && self.ring.stalled.0.swap(false, SeqCst)
+    }
+}
+
+#[cfg(all(test, loom))]
+mod models {
+    use loom::{sync::Arc, thread};
+
+    use super::*;
+    use crate::wire::Kind;
+
+    /// Each writer sends its count of packets, and the reader must get each writer's in order and whole.
+    fn exchange(counts: &'static [u32]) {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(2);
+        model.check(move || {
+            let bytes = Handed::new([0; BYTES as usize]);
+            let (slots, claimed, consumed, stalled) = Default::default();
+            let ring = Arc::new(Ring { bytes, slots, claimed, consumed, stalled });
+            for (from, &count) in counts.iter().enumerate() {
+                let ring = ring.clone();
+                thread::spawn(move || {
+                    let mut writer = Writer::new(&ring, counts.len() == 1);
+                    for number in 0..count {
+                        // SAFETY: the payload has one byte.
+                        let fill = |to: *mut u8| unsafe { to.write(number as u8) };
+                        while !writer.try_write(from as u16, &Header::control(Kind::Data, number), 1, fill) {
+                            thread::yield_now();
+                        }
+                    }
+                });
+            }
+            let (mut reader, mut seen) = (Reader::new(&ring), vec![0; counts.len()]);
+            while seen != counts {
+                while !reader.has_packet() {
+                    thread::yield_now();
+                }
+                let found = reader.peek();
+                let expected = &mut seen[found.from as usize];
+                // SAFETY: the payload has one byte.
+                assert_eq!((found.header.request, unsafe { *found.payload }), (*expected, *expected as u8));
+                *expected += 1;
+                reader.consume();
+            }
+        });
+    }
+
+    #[test]
+    fn one_writer_laps_the_ring() {
+        exchange(&[4]);
+    }
+
+    #[test]
+    fn two_writers_share_the_ring() {
+        exchange(&[1, 1]);
+    }
+}

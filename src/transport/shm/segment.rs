@@ -1,0 +1,90 @@
+//! The layout of the memory that a host's ranks share. All zero is its initial state, so no rank waits for another.
+//!
+//! The file holds a [`Control`] for each rank, then each rank's inbox and lanes, then each rank's part of the heap.
+//! It is sparse: only what is touched takes memory.
+#![allow(unsafe_code)]
+
+use std::os::fd::OwnedFd;
+
+use rustix::process::{Resource, getrlimit};
+
+use super::bell::Bell;
+use super::ring::{Apart, Ring};
+use crate::base::Result;
+use crate::sys::mapping::Mapping;
+use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64};
+use crate::{ensure, error};
+
+/// What a rank shows its host. Nothing in it changes while the rank is busy, so senders keep it cached.
+#[repr(C)]
+pub struct Control {
+    pub bell: Bell,
+    /// The helper thread sleeps on this count of the times that somebody wanted it.
+    pub nudges: AtomicU32,
+    /// How many of this rank's lanes senders have asked for.
+    pub lanes_claimed: AtomicU32,
+    /// This rank sleeps until some ring has room.
+    pub stalled: AtomicBool,
+    pub pid: AtomicU32,
+    /// Where this rank has mapped the segment.
+    pub address: AtomicU64,
+    /// A random number, by which a peer knows that `pid` names this process in its own namespace too.
+    pub cookie: AtomicU64,
+}
+
+pub struct Segment {
+    pub file: OwnedFd,
+    pub ranks: usize,
+    pub lanes: usize,
+    mapping: Mapping,
+    rings_start: usize,
+    heap_start: u64,
+    /// The length of each rank's part of the heap.
+    pub heap_share: u64,
+}
+
+impl Segment {
+    /// Every rank passes the same file and numbers. The segment lasts as long as the process, whose threads sleep in it.
+    pub fn map(file: OwnedFd, ranks: usize, lanes: usize) -> Result<&'static Self> {
+        ensure!(ranks < u16::MAX.into(), ERR_OTHER, "{ranks} ranks are on this host, but the limit is 65534");
+        let rings_start = (ranks * size_of::<Apart<Control>>()).next_multiple_of(align_of::<Ring>());
+        let len = rings_start + ranks * (1 + lanes) * size_of::<Ring>();
+        let heap_start = (len as u64).next_multiple_of(super::heap::GRAIN);
+        // Growing a file past this limit raises SIGXFSZ.
+        let limit = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX).min(1 << 62);
+        ensure!(
+            heap_start <= limit,
+            ERR_NO_MEM,
+            "shared memory needs {heap_start} bytes, but `ulimit -f` allows {limit}"
+        );
+        let heap_share = (limit - heap_start) / ranks as u64 / super::heap::GRAIN * super::heap::GRAIN;
+        let mapping =
+            rustix::fs::ftruncate(&file, limit).map_err(Into::into).and_then(|()| Mapping::new(&file, 0, len));
+        let mapping =
+            mapping.map_err(|cause| error!(ERR_NO_MEM, "cannot map {len} bytes of shared memory: {cause}"))?;
+        Ok(Box::leak(Box::new(Self { file, ranks, lanes, mapping, rings_start, heap_start, heap_share })))
+    }
+
+    pub fn address(&self) -> usize {
+        self.mapping.address() as usize
+    }
+
+    pub fn control(&self, rank: u16) -> &Control {
+        assert!(usize::from(rank) < self.ranks);
+        // SAFETY: it lies within the mapping, and holds only atomics.
+        unsafe { &(*self.mapping.address().cast::<Apart<Control>>().add(rank.into())).0 }
+    }
+
+    /// Ring 0 of a rank is its inbox, and the others are its lanes.
+    pub fn ring(&self, rank: u16, number: usize) -> &Ring {
+        assert!(usize::from(rank) < self.ranks && number <= self.lanes);
+        let index = usize::from(rank) * (1 + self.lanes) + number;
+        // SAFETY: it lies within the mapping, and a ring is made to be shared.
+        unsafe { &*self.mapping.address().add(self.rings_start).cast::<Ring>().add(index) }
+    }
+
+    /// Where a rank's part of the heap starts in the file.
+    pub fn heap_of(&self, rank: u16) -> u64 {
+        self.heap_start + u64::from(rank) * self.heap_share
+    }
+}

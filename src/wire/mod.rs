@@ -1,0 +1,149 @@
+//! The packets that engines exchange. A packet is a [`Header`] and a payload, and each pair's packets stay in order.
+//!
+//! A short message is one `Eager` packet. A long one is an `Offer`, after which the receiver accounts for every byte:
+//! it asks for a range with `Ask`, or reports with `Taken` that it has copied a range itself or does not want it.
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+
+use crate::base::mpi;
+
+/// Keeps one communicator's messages apart from all others'.
+pub type Context = u64;
+
+/// What a message is matched by. As a pattern, it may hold `ANY_SOURCE` and `ANY_TAG`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Envelope {
+    pub context: Context,
+    /// The sender's rank in the communicator.
+    pub source: i32,
+    pub tag: i32,
+}
+
+impl Envelope {
+    /// Whether this pattern takes that message.
+    #[inline(always)]
+    pub fn accepts(&self, message: &Envelope) -> bool {
+        self.context == message.context
+            && (self.source == message.source || self.source == mpi::ANY_SOURCE)
+            && (self.tag == message.tag || self.tag == mpi::ANY_TAG)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub enum Kind {
+    /// A whole message.
+    #[default]
+    Eager,
+    /// A whole message whose sender waits for `Taken`.
+    Synchronous,
+    /// The envelope of a message whose bytes stay at the sender. The payload is an [`Offer`].
+    Offer,
+    /// The receiver wants a range of an offered message. The payload is an [`Ask`].
+    Ask,
+    /// A piece of such a range.
+    Data,
+    /// The sender has copied this many bytes (a `u64`) straight into the receiver's buffer.
+    Written,
+    /// The receiver has matched the message, and needs nothing more for this many of its bytes (a `u64`).
+    Taken,
+    /// The sender withdraws a message, if it is still unmatched.
+    Cancel,
+    Cancelled,
+    /// The receiver is short of room for unexpected messages: send only offers.
+    Throttle,
+    Resume,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Header {
+    pub envelope: Envelope,
+    pub kind: Kind,
+    /// The receive that `Data` and `Written` are for, and in other packets the send that they concern.
+    pub request: u32,
+}
+
+impl Header {
+    /// The header of a packet that is not matched.
+    pub fn control(kind: Kind, request: u32) -> Self {
+        Self { envelope: Envelope::default(), kind, request }
+    }
+
+    /// `Data` has no envelope, and carries its offset in the message where the context would be.
+    pub fn data(receive: u32, offset: usize) -> Self {
+        Self { envelope: Envelope { context: offset as u64, source: 0, tag: 0 }, kind: Kind::Data, request: receive }
+    }
+
+    pub fn data_offset(&self) -> usize {
+        self.envelope.context as usize
+    }
+
+    /// Decodes the header of a packet from outside this host, whose payload has `len` bytes.
+    pub fn decode(bytes: &[u8], len: usize) -> Option<Self> {
+        let header: Self = bytemuck::checked::try_pod_read_unaligned(bytes).ok()?;
+        let valid = match header.kind {
+            Kind::Eager | Kind::Synchronous | Kind::Data => true,
+            Kind::Offer => len == size_of::<Offer>(),
+            Kind::Ask => len == size_of::<Ask>(),
+            Kind::Written | Kind::Taken => len == size_of::<u64>(),
+            Kind::Cancel | Kind::Cancelled | Kind::Throttle | Kind::Resume => len == 0,
+        };
+        valid.then_some(header)
+    }
+}
+
+/// Where a contiguous buffer lies, for a peer that can reach it. All zero for any other buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Place {
+    /// In its owner's address space.
+    pub address: u64,
+    /// In the host's shared heap, or 0 if it is private memory.
+    pub shared: u64,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Offer {
+    pub len: u64,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Ask {
+    pub offset: u64,
+    pub len: u64,
+    /// The receive buffer, if the sender should write there itself and send no `Data`.
+    pub place: Place,
+    pub receive: u32,
+    /// How the receiver wants `Data` written: a hint that the transport defines.
+    pub style: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn decoding_accepts_only_what_encodes_to_the_same_bytes(mut bytes: [u8; 24], kind in 0u32..16, len in 0usize..48) {
+            bytes[16..20].copy_from_slice(&kind.to_ne_bytes());
+            match Header::decode(&bytes, len) {
+                Some(header) => prop_assert_eq!(bytemuck::bytes_of(&header), bytes),
+                None => prop_assert!(kind > Kind::Synchronous as u32 && kind != Kind::Data as u32),
+            }
+        }
+    }
+
+    #[test]
+    fn a_control_packet_of_the_wrong_length_is_refused() {
+        let header = Header::control(Kind::Taken, 1);
+        assert_eq!(Header::decode(bytemuck::bytes_of(&header), 8), Some(header));
+        assert_eq!(Header::decode(bytemuck::bytes_of(&header), 7), None);
+    }
+}
