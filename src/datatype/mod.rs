@@ -5,6 +5,9 @@
 
 mod array;
 mod buffer;
+mod contents;
+mod encoding;
+mod external;
 mod layout;
 mod named;
 mod recipe;
@@ -12,6 +15,8 @@ mod scratch;
 mod signature;
 mod transfer;
 mod typemap;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -20,6 +25,7 @@ use std::rc::Rc;
 
 pub use array::{Darray, Subarray};
 pub use buffer::Buffer;
+pub use contents::Contents;
 pub use layout::Layout;
 pub use named::{Class, Named, Scalar};
 pub use recipe::{Recipe, Unit};
@@ -49,6 +55,8 @@ pub struct Definition {
     map: TypeMap,
     /// The predefined type that this one is another name for.
     alias: Option<&'static Named>,
+    /// Whether a large-count call gave the recipe.
+    large: bool,
 }
 
 /// A fresh object for each predefined type.
@@ -72,7 +80,12 @@ impl Datatype {
 
     /// Checks the recipe and makes an uncommitted type.
     pub fn new(recipe: Recipe) -> Result<Rc<Self>> {
-        Ok(Self::defined_by(Rc::new(Definition { map: recipe.map()?, alias: recipe.alias(), recipe })))
+        Self::from_call(recipe, false)
+    }
+
+    /// As [`Self::new`], remembering whether the call was a large-count one.
+    pub fn from_call(recipe: Recipe, large: bool) -> Result<Rc<Self>> {
+        Ok(Self::defined_by(Rc::new(Definition { map: recipe.map()?, alias: recipe.alias(), recipe, large })))
     }
 
     /// Another uncommitted object for an existing definition.
@@ -188,7 +201,7 @@ impl Datatype {
     /// The same type as it lies in a file in "external32". Only its sizes, bounds and layout mean anything.
     pub fn in_external32(&self) -> Result<Rc<Self>> {
         let (recipe, map) = (Recipe::Dup(self.definition()), self.recipe().external_map()?);
-        let datatype = Self::defined_by(Rc::new(Definition { recipe, map, alias: None }));
+        let datatype = Self::defined_by(Rc::new(Definition { recipe, map, alias: None, large: false }));
         datatype.commit();
         Ok(datatype)
     }

@@ -3,6 +3,8 @@
 //! A group whose members are evenly spaced never holds a table, so the common groups cost the same at any job size.
 
 mod algebra;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::rc::Rc;

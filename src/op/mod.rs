@@ -3,6 +3,8 @@
 mod kernels;
 mod number;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::rc::Rc;
