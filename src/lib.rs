@@ -15,3 +15,4 @@ pub mod coll;
 pub mod comm;
 pub mod runtime;
 pub mod api;
+pub mod ffi;

@@ -1,5 +1,6 @@
 //! What every layer uses: errors, handles, settings, the lock and the standard's constants.
 
+pub mod args;
 mod error;
 mod handle;
 mod lock;

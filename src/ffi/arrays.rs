@@ -1,0 +1,159 @@
+//! Arrays of any kind. An array may be null if no element of it is touched.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use super::scalars::{Decode, Encode, Name, require};
+use crate::base::args::{Array, ArrayOut};
+use crate::base::{Error, Result};
+use crate::error;
+
+/// Long enough that completing a usual number of requests allocates nothing.
+type Short<T> = SmallVec<[T; 128]>;
+
+/// The caller's array of kind `K`, with elements of type `R`.
+pub struct View<A, K, R> {
+    start: *mut R,
+    capacity: usize,
+    name: Name,
+    kind: PhantomData<(A, K)>,
+}
+
+/// `Kind[]`
+#[inline]
+pub unsafe fn array<A, K, R>(start: *const R, name: Name) -> Result<View<A, K, R>> {
+    Ok(View { start: start.cast_mut(), capacity: usize::MAX, name, kind: PhantomData })
+}
+
+/// `out Kind[]`, with `usize::MAX`, and `out Kind[capacity]`.
+#[inline]
+pub unsafe fn array_out<A, K, R>(start: *mut R, capacity: usize, name: Name) -> Result<View<A, K, R>> {
+    if capacity != 0 && capacity != usize::MAX {
+        require(start, name)?;
+    }
+    Ok(View { start, capacity, name, kind: PhantomData })
+}
+
+/// `maybe Kind[]`
+pub unsafe fn optional_array_out<A, K, R>(start: *mut R, capacity: usize, name: Name) -> Result<Option<View<A, K, R>>> {
+    Ok((!start.is_null()).then_some(View { start, capacity, name, kind: PhantomData }))
+}
+
+/// `Kind[len]`
+#[inline]
+pub unsafe fn read_all<A, K, R>(start: *const R, len: usize, name: Name) -> Result<Short<K::Value>>
+where
+    K: Decode<A, R, Value: Copy>,
+{
+    let mut values = Short::new();
+    values.try_reserve_exact(len).map_err(|_| too_long(name, len))?;
+    // SAFETY: the module's contract. The vector has room for `len` values, and `fill` writes them all.
+    unsafe {
+        fill::<A, K, R>(start, values.as_mut_ptr(), len, name)?;
+        values.set_len(len);
+    }
+    Ok(values)
+}
+
+/// `inout Kind[len]`
+#[inline]
+pub unsafe fn update_all<A, K: Element<A, R>, R>(start: *mut R, len: usize, name: Name) -> Result<Slots<A, K, R>> {
+    // SAFETY: the module's contract.
+    Ok(Slots { start, values: unsafe { read_all::<A, K, R>(start, len, name) }?, abi: PhantomData })
+}
+
+#[inline]
+unsafe fn fill<A, K: Decode<A, R>, R>(start: *const R, values: *mut K::Value, len: usize, name: Name) -> Result {
+    if len > 0 {
+        require(start, name)?;
+    }
+    for index in 0..len {
+        // SAFETY: the module's contract, and the caller has room for `len` values.
+        unsafe {
+            let value = K::decode(start.add(index).read_unaligned(), name).map_err(|error| at(index, &error))?;
+            values.add(index).write(value);
+        }
+    }
+    Ok(())
+}
+
+impl<A, K: Decode<A, R>, R> Array<K::Value> for View<A, K, R> {
+    fn read(&self, len: usize) -> Result<Vec<K::Value>> {
+        let mut values = Vec::new();
+        values.try_reserve_exact(len).map_err(|_| too_long(self.name, len))?;
+        // SAFETY: as in `read_all`; the standard gives the array the length that the callee asks for.
+        unsafe {
+            fill::<A, K, R>(self.start, values.as_mut_ptr(), len, self.name)?;
+            values.set_len(len);
+        }
+        Ok(values)
+    }
+}
+
+impl<A, K: Encode<A, R, Value: Copy>, R> ArrayOut<K::Value> for View<A, K, R> {
+    fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    fn write(&self, values: &[K::Value]) -> Result {
+        for (index, &value) in values.iter().take(self.capacity).enumerate() {
+            require(self.start, self.name)?;
+            // SAFETY: the constructor's contract.
+            unsafe { self.start.add(index).write_unaligned(K::encode(value, self.name)?) };
+        }
+        Ok(())
+    }
+}
+
+/// A kind that travels both ways.
+pub trait Element<A, R>: Decode<A, R, Value: Copy + PartialEq> + Encode<A, R, Value = Decoded<A, Self, R>> {}
+impl<A, R, K: Decode<A, R, Value: Copy + PartialEq> + Encode<A, R, Value = Decoded<A, K, R>>> Element<A, R> for K {}
+type Decoded<A, K, R> = <K as Decode<A, R>>::Value;
+
+/// Values whose changes go back to the caller when they are dropped, so also when the call fails.
+pub struct Slots<A, K: Element<A, R>, R> {
+    start: *mut R,
+    values: Short<Decoded<A, K, R>>,
+    abi: PhantomData<A>,
+}
+
+impl<A, K: Element<A, R>, R> Deref for Slots<A, K, R> {
+    type Target = [Decoded<A, K, R>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.values
+    }
+}
+
+impl<A, K: Element<A, R>, R> DerefMut for Slots<A, K, R> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.values
+    }
+}
+
+impl<A, K: Element<A, R>, R> Drop for Slots<A, K, R> {
+    #[inline]
+    fn drop(&mut self) {
+        for (index, &value) in self.values.iter().enumerate() {
+            // SAFETY: the constructor read this element.
+            unsafe {
+                let place = self.start.add(index);
+                if K::decode(place.read_unaligned(), "").ok() != Some(value) {
+                    place.write_unaligned(K::encode(value, "").expect("the value has the element's own type"));
+                }
+            }
+        }
+    }
+}
+
+#[cold]
+pub(super) fn too_long(name: Name, len: usize) -> Error {
+    error!(ERR_NO_MEM, "there is no memory for the {len} elements of {name}")
+}
+
+#[cold]
+fn at(index: usize, error: &Error) -> Error {
+    Error::new(error.class(), format_args!("element {index} of {error}"))
+}

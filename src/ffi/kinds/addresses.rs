@@ -1,0 +1,71 @@
+//! Buffers and other addresses, with the sentinels that may stand in for them.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::null_mut;
+
+use super::{ErrorCode, Int};
+use crate::base::Result;
+use crate::base::args::Buf;
+use crate::ffi::arrays::View;
+use crate::ffi::{Abi, Name, Sentinel, Word, array};
+
+kind! { SendBuf:
+    decode<R>(raw: R, _) -> Buf { Ok(buffer::<A>(raw)) }
+}
+
+kind! { InBuf:
+    decode<R>(raw: R, name) -> *mut u8 { buffer::<A>(raw).address(name) }
+}
+
+// These differ only in their C types, and in whether Fortran passes a buffer or an address.
+pub use {InBuf as Base, InBuf as Location, InBuf as OutBuf, SendBuf as RecvBuf};
+
+kind! { AttachBuf:
+    decode<R>(raw: R, _) -> Option<*mut u8> {
+        Ok((!is::<A>(raw, Sentinel::BufferAutomatic)).then_some(raw.widen() as _))
+    }
+    encode(address: Option<*mut u8>, _) -> *mut c_void {
+        Ok(address.map_or(A::sentinel(Sentinel::BufferAutomatic) as _, <*mut u8>::cast))
+    }
+}
+
+kind! { Pointer:
+    decode(raw: *mut c_void, _) -> *mut u8 { Ok(raw.cast()) }
+    encode(address: *mut u8, _) -> *mut c_void { Ok(address.cast()) }
+}
+
+kind! { Weights:
+    decode<R>(raw: R, name) -> Option<View<A, Int, c_int>> {
+        let start = if is::<A>(raw, Sentinel::WeightsEmpty) { 0 } else { raw.widen() };
+        // SAFETY: the module's contract.
+        unsafe { unless(is::<A>(raw, Sentinel::Unweighted), start, name) }
+    }
+}
+
+pub use Weights as WeightsOut;
+
+kind! { ErrcodesOut:
+    decode<R>(raw: R, name) -> Option<View<A, ErrorCode, c_int>> {
+        // SAFETY: the module's contract.
+        unsafe { unless(is::<A>(raw, Sentinel::ErrcodesIgnore), raw.widen(), name) }
+    }
+}
+
+#[inline(always)]
+pub(super) fn is<A: Abi>(raw: impl Word, sentinel: Sentinel) -> bool {
+    raw.widen() as usize == A::sentinel(sentinel)
+}
+
+#[inline(always)]
+fn buffer<A: Abi>(raw: impl Word) -> Buf {
+    match raw {
+        _ if is::<A>(raw, Sentinel::InPlace) => Buf::InPlace,
+        _ if is::<A>(raw, Sentinel::Bottom) => Buf::At(null_mut()),
+        _ => Buf::At(raw.widen() as _),
+    }
+}
+
+unsafe fn unless<A, K>(absent: bool, start: i64, name: Name) -> Result<Option<View<A, K, c_int>>> {
+    // SAFETY: the module's contract.
+    if absent { Ok(None) } else { unsafe { array(start as _, name) }.map(Some) }
+}

@@ -1,0 +1,158 @@
+//! Statuses. In every ABI one is an array of ints with the source, tag and error side by side. Two of the private ints
+//! hold the byte count, shifted left, and whether the operation was cancelled.
+
+use std::ffi::c_int;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use super::addresses::is;
+use crate::base::args::Statuses;
+use crate::base::{self, Result};
+use crate::ensure;
+use crate::ffi::scalars::require;
+use crate::ffi::{Abi, Name, Sentinel, Word};
+
+/// The caller's status, or the first of an array of them.
+pub struct Place<A>(*mut c_int, PhantomData<A>);
+
+impl<A: Abi> Place<A> {
+    const PRIVATE: i32 = if A::CONSTANTS.f_source == 0 { 4 } else { 0 };
+
+    /// `start` points to as many statuses as will be used.
+    pub unsafe fn new(start: *mut c_int) -> Self {
+        Self(start, PhantomData)
+    }
+
+    /// A status that cannot be ignored.
+    unsafe fn required(raw: impl Word, name: Name) -> Result<Self> {
+        ensure!(!is::<A>(raw, Sentinel::StatusIgnore), ERR_ARG, "{name} is MPI_STATUS_IGNORE, but must be a status");
+        require(raw.widen() as *const c_int, name)?;
+        Ok(Self(raw.widen() as _, PhantomData))
+    }
+
+    /// Programs mix up the two constants, and other libraries let them.
+    #[inline]
+    unsafe fn optional(raw: impl Word, name: Name) -> Result<Option<Self>> {
+        if is::<A>(raw, Sentinel::StatusIgnore) || is::<A>(raw, Sentinel::StatusesIgnore) {
+            return Ok(None);
+        }
+        require(raw.widen() as *const c_int, name)?;
+        Ok(Some(Self(raw.widen() as _, PhantomData)))
+    }
+
+    #[inline(always)]
+    fn field(&self, index: usize, field: i32) -> *mut c_int {
+        self.0.wrapping_add(index * A::CONSTANTS.f_status_size as usize + field as usize)
+    }
+
+    #[inline]
+    pub fn get(&self) -> base::Status {
+        let abi = A::CONSTANTS;
+        // SAFETY: the constructor's contract.
+        let (source, tag, private) = unsafe {
+            let private = self.field(0, Self::PRIVATE).cast::<usize>().read_unaligned();
+            (*self.field(0, abi.f_source), *self.field(0, abi.f_tag), private)
+        };
+        let (source, tag) = (abi.decode_rank(source), abi.translate_tag(tag));
+        base::Status { source, tag, bytes: private >> 1, cancelled: private & 1 != 0 }
+    }
+
+    fn error(&self) -> i32 {
+        // SAFETY: the constructor's contract.
+        A::CONSTANTS.decode_error(unsafe { *self.field(0, A::CONSTANTS.f_error) })
+    }
+}
+
+impl<A: Abi> Statuses for Place<A> {
+    #[inline]
+    fn set(&self, index: usize, status: &base::Status) {
+        let (abi, private) = (A::CONSTANTS, status.bytes << 1 | usize::from(status.cancelled));
+        // SAFETY: the constructor's contract.
+        unsafe {
+            *self.field(index, abi.f_source) = abi.encode_rank(status.source);
+            *self.field(index, abi.f_tag) = abi.translate_tag(status.tag);
+            self.field(index, Self::PRIVATE).cast::<usize>().write_unaligned(private);
+        }
+    }
+
+    fn set_error(&self, index: usize, code: i32) {
+        // SAFETY: the constructor's contract.
+        unsafe { *self.field(index, A::CONSTANTS.f_error) = A::CONSTANTS.encode_error(code) };
+    }
+}
+
+/// Part of a status, which is written when this is dropped, so also when the call fails.
+pub struct Pending<A: Abi, T: Part>(Option<Place<A>>, T);
+
+pub trait Part {
+    fn write<A: Abi>(&self, place: &Place<A>);
+}
+
+impl Part for Option<base::Status> {
+    #[inline]
+    fn write<A: Abi>(&self, place: &Place<A>) {
+        if let Some(status) = self {
+            place.set(0, status);
+        }
+    }
+}
+
+impl Part for base::Status {
+    fn write<A: Abi>(&self, place: &Place<A>) {
+        place.set(0, self);
+    }
+}
+
+/// The error field.
+impl Part for i32 {
+    fn write<A: Abi>(&self, place: &Place<A>) {
+        place.set_error(0, *self);
+    }
+}
+
+impl<A: Abi, T: Part> Deref for Pending<A, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.1
+    }
+}
+
+impl<A: Abi, T: Part> DerefMut for Pending<A, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.1
+    }
+}
+
+impl<A: Abi, T: Part> Drop for Pending<A, T> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(place) = &self.0 {
+            self.1.write(place);
+        }
+    }
+}
+
+macro_rules! statuses {
+    ($($kind:ident: $constructor:ident -> $value:ty = |$place:ident| $make:expr;)*) => {$(kind! { $kind:
+        decode<R>(raw: R, name) -> $value {
+            // SAFETY: the module's contract.
+            let $place = unsafe { Place::<A>::$constructor(raw, name) }?;
+            Ok($make)
+        }
+    })*};
+}
+
+statuses! {
+    Status: required -> base::Status = |place| place.get();
+    StatusError: required -> i32 = |place| place.error();
+    CStatus: required -> *mut c_int = |place| place.0;
+    StatusInOut: required -> Pending<A, base::Status> = |place| Pending(Some(Place(place.0, place.1)), place.get());
+    StatusErrorInOut: required -> Pending<A, i32> = |place| Pending(Some(Place(place.0, place.1)), place.error());
+    StatusOut: optional -> Pending<A, Option<base::Status>> = |place| Pending(place, None);
+    StatusesOut: optional -> Option<Place<A>> = |place| place;
+}
+
+pub use {
+    CStatus as CStatusOut, CStatus as F08Status, CStatus as F08StatusOut, CStatus as FStatus, CStatus as FStatusOut,
+};

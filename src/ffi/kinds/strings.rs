@@ -1,0 +1,227 @@
+//! C strings. One that goes out is cut to the room that the caller's ABI promises, and always terminated.
+
+use std::ffi::{CStr, OsStr, OsString, c_char, c_int};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use crate::base::args::Lazy;
+use crate::base::{Error, Result, mpi};
+use crate::ensure;
+use crate::ffi::arrays::View;
+use crate::ffi::scalars::require;
+use crate::ffi::{Abi, Name, Output, array};
+
+type In = *const c_char;
+type Out = *mut c_char;
+
+kind! { Str:
+    // SAFETY: the module's contract.
+    decode(raw: In, name) -> String { Ok(unsafe { bytes(raw, name) }?.to_string_lossy().into_owned()) }
+}
+
+kind! { Path:
+    // SAFETY: the module's contract.
+    decode(raw: In, name) -> PathBuf { Ok(unsafe { bytes(raw, name) }?.into()) }
+}
+
+kind! { InfoKey:
+    decode(raw: In, name) -> String {
+        // SAFETY: the module's contract.
+        bounded(unsafe { bytes(raw, name) }?, 1, A::CONSTANTS.max_info_key - 1, name, mpi::ERR_INFO_KEY)
+    }
+}
+
+kind! { InfoValue:
+    decode(raw: In, name) -> String {
+        // SAFETY: the module's contract.
+        bounded(unsafe { bytes(raw, name) }?, 0, A::CONSTANTS.max_info_val, name, mpi::ERR_INFO_VALUE)
+    }
+}
+
+/// A string or list that only the root passes.
+pub struct AtRoot<R>(R, Name);
+
+kind! { RootStr:
+    decode(raw: In, name) -> AtRoot<In> { Ok(AtRoot(raw, name)) }
+}
+
+kind! { Argv:
+    decode(raw: *mut Out, name) -> AtRoot<*mut Out> { Ok(AtRoot(raw, name)) }
+}
+
+impl Lazy<OsString> for AtRoot<In> {
+    fn read(&self) -> Result<OsString> {
+        // SAFETY: the contract of `decode`.
+        Ok(unsafe { bytes(self.0, self.1) }?.into())
+    }
+}
+
+impl Lazy<Vec<OsString>> for AtRoot<*mut Out> {
+    fn read(&self) -> Result<Vec<OsString>> {
+        // SAFETY: the contract of `decode`.
+        Ok(unsafe { list(self.0, usize::MAX) })
+    }
+}
+
+kind! { Command:
+    // SAFETY: the module's contract.
+    decode(raw: Out, name) -> OsString { Ok(unsafe { bytes(raw, name) }?.into()) }
+}
+
+kind! { Commands:
+    // SAFETY: the module's contract.
+    decode(raw: *mut Out, name) -> View<A, Command, Out> { unsafe { array(raw, name) } }
+}
+
+/// One list of arguments for each command.
+pub struct Lists(*mut *mut Out);
+
+kind! { Argvs:
+    decode(raw: *mut *mut Out, _) -> Lists { Ok(Lists(raw)) }
+}
+
+impl crate::base::args::Array<Vec<OsString>> for Lists {
+    fn read(&self, len: usize) -> Result<Vec<Vec<OsString>>> {
+        // SAFETY: the contract of `decode`; null is `MPI_ARGVS_NULL`.
+        let arguments =
+            |index| if self.0.is_null() { Vec::new() } else { unsafe { list(*self.0.add(index), usize::MAX) } };
+        Ok((0..len).map(arguments).collect())
+    }
+}
+
+kind! { CommandLine:
+    // SAFETY: the module's contract.
+    decode((argv, argc): (*mut Out, c_int), _) -> Vec<OsString> { Ok(unsafe { list(argv, argc.max(0) as usize) }) }
+}
+
+/// Strings for which the caller has room by a constant, with or without a `resultlen`.
+macro_rules! outputs {
+    ($($kind:ident: $room:ident;)*) => {$(
+        impl<A: Abi, L: ResultLen> Output<A, (Out, L)> for $kind {
+            type Value = String;
+
+            unsafe fn prepare((text, len): (Out, L), name: Name) -> Result {
+                require(text, name)?;
+                len.place().map_or(Ok(()), |len| require(len, "resultlen"))
+            }
+
+            unsafe fn store((text, len): (Out, L), value: String, _: Name) -> Result {
+                // SAFETY: the module's contract.
+                unsafe {
+                    let written = write(text, A::CONSTANTS.$room.into(), &value);
+                    len.place().inspect(|len| len.write(written as c_int));
+                }
+                Ok(())
+            }
+        }
+    )*};
+}
+
+pub struct DatarepName;
+pub struct ErrorString;
+pub struct LibraryVersion;
+pub struct ObjectName;
+pub struct PortName;
+pub struct ProcessorName;
+
+outputs! {
+    DatarepName: max_datarep_string;
+    ErrorString: max_error_string;
+    InfoKey: max_info_key;
+    LibraryVersion: max_library_version_string;
+    ObjectName: max_object_name;
+    PortName: max_port_name;
+    ProcessorName: max_processor_name;
+}
+
+pub trait ResultLen {
+    fn place(&self) -> Option<*mut c_int>;
+}
+
+impl ResultLen for () {
+    fn place(&self) -> Option<*mut c_int> {
+        None
+    }
+}
+
+impl ResultLen for *mut c_int {
+    fn place(&self) -> Option<*mut c_int> {
+        Some(*self)
+    }
+}
+
+/// A string for which the caller says how much room it has.
+pub struct Text;
+
+/// The length is the room on the way in and the room needed on the way out, both with the terminator.
+impl<A: Abi> Output<A, (Out, *mut c_int)> for Text {
+    type Value = String;
+
+    unsafe fn prepare((text, len): (Out, *mut c_int), name: Name) -> Result {
+        require(len, "the length")?;
+        // SAFETY: the module's contract.
+        unsafe { if *len == 0 { Ok(()) } else { <Self as Output<A, _>>::prepare((text, *len), name) } }
+    }
+
+    unsafe fn store((text, len): (Out, *mut c_int), value: String, _: Name) -> Result {
+        if !len.is_null() {
+            // SAFETY: the module's contract.
+            unsafe {
+                write(text, (*len).into(), &value);
+                *len = value.len() as c_int + 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The length is the room without the terminator.
+impl<A: Abi> Output<A, (Out, c_int)> for Text {
+    type Value = String;
+
+    unsafe fn prepare((text, len): (Out, c_int), name: Name) -> Result {
+        ensure!(len >= 0, ERR_ARG, "the length of {name} is {len}, but must be at least 0");
+        require(text, name)
+    }
+
+    unsafe fn store((text, len): (Out, c_int), value: String, _: Name) -> Result {
+        // SAFETY: the module's contract.
+        unsafe { write(text, i64::from(len) + 1, &value) };
+        Ok(())
+    }
+}
+
+unsafe fn bytes<'a>(raw: In, name: Name) -> Result<&'a OsStr> {
+    require(raw, name)?;
+    // SAFETY: the module's contract.
+    Ok(OsStr::from_bytes(unsafe { CStr::from_ptr(raw) }.to_bytes()))
+}
+
+/// The strings up to a null pointer. A null list is empty.
+unsafe fn list(start: *mut Out, limit: usize) -> Vec<OsString> {
+    let limit = if start.is_null() { 0 } else { limit };
+    // SAFETY: the module's contract.
+    (0..limit).map_while(|index| unsafe { bytes(*start.add(index), "") }.ok().map(OsStr::to_owned)).collect()
+}
+
+/// Gives the number of bytes written before the terminator.
+unsafe fn write(to: Out, room: i64, text: &str) -> usize {
+    if to.is_null() || room <= 0 {
+        return 0;
+    }
+    let len = text.len().min(room as usize - 1);
+    // SAFETY: the caller has `room` bytes.
+    unsafe {
+        to.copy_from(text.as_ptr().cast(), len);
+        *to.add(len) = 0;
+    }
+    len
+}
+
+pub fn bounded(text: &OsStr, least: usize, most: i32, name: Name, class: i32) -> Result<String> {
+    let len = text.len();
+    if !(least..=most as usize).contains(&len) {
+        return Err(Error::new(class, format_args!("{name} has {len} characters, but must have {least} to {most}")));
+    }
+    Ok(text.to_string_lossy().into_owned())
+}
