@@ -1,10 +1,81 @@
 //! What happens when a call fails.
 
-use crate::base::Culprit;
+use std::cell::Cell;
+use std::rc::Rc;
 
-pub enum Errhandler {
-    Fatal,
+use crate::base::{Culprit, Handle, Kind, Objects, Result, kind, mpi};
+use crate::ensure;
+
+pub struct Errhandler {
+    pub action: Action,
+    /// Good while `holders` is above 0.
+    handle: Cell<Handle<kind::Errhandler>>,
+    /// How many copies of the handle the program has yet to free. Every `get_errhandler` gives one more.
+    holders: Cell<usize>,
+}
+
+pub enum Action {
     Abort,
     Return,
-    User(Box<dyn Fn(Culprit, i32)>),
+    /// `noun` is that of the one kind of object that the function is for.
+    Call {
+        noun: &'static str,
+        function: Box<dyn Fn(Culprit, i32)>,
+    },
+}
+
+/// The handlers for which the program holds a handle. One that is set on an object outlives its handle.
+pub struct Errhandlers(Objects<kind::Errhandler, Rc<Errhandler>>);
+
+impl Default for Errhandlers {
+    fn default() -> Self {
+        let table = Objects::default();
+        // Ending some processes of a job and not the others would leave those waiting, so both end them all.
+        let fatal = [(mpi::ERRORS_ARE_FATAL, Action::Abort), (mpi::ERRORS_ABORT, Action::Abort)];
+        for (handle, action) in fatal.into_iter().chain([(mpi::ERRORS_RETURN, Action::Return)]) {
+            table.predefine(handle, Some(Rc::new(Errhandler { action, handle: handle.into(), holders: 1.into() })));
+        }
+        Self(table)
+    }
+}
+
+impl Errhandlers {
+    pub fn predefined(&self, handle: Handle<kind::Errhandler>) -> Rc<Errhandler> {
+        self.0.get(handle).expect("the predefined handlers always exist")
+    }
+
+    /// A handler that is to be set on an object of kind `K`.
+    pub fn get_for<K: Kind>(&self, handle: Handle<kind::Errhandler>) -> Result<Rc<Errhandler>> {
+        let handler = self.0.get(handle)?;
+        if let Action::Call { noun, .. } = handler.action {
+            ensure!(noun == K::NOUN, ERR_ARG, "the error handler was made for a {noun}, and not for a {}", K::NOUN);
+        }
+        Ok(handler)
+    }
+
+    pub fn create<K: Kind>(&self, function: Box<dyn Fn(Culprit, i32)>) -> Result<Handle<kind::Errhandler>> {
+        let action = Action::Call { noun: K::NOUN, function };
+        self.hand_out(&Rc::new(Errhandler { action, handle: Handle::NULL.into(), holders: 0.into() }))
+    }
+
+    /// A handle that the program is to free.
+    pub fn hand_out(&self, handler: &Rc<Errhandler>) -> Result<Handle<kind::Errhandler>> {
+        if handler.holders.get() == 0 {
+            handler.handle.set(self.0.insert(handler.clone())?);
+        }
+        handler.holders.update(|holders| holders + 1);
+        Ok(handler.handle.get())
+    }
+
+    pub fn free(&self, handle: &mut Handle<kind::Errhandler>) -> Result {
+        let handler = self.0.get(*handle)?;
+        if !handle.is_predefined() {
+            handler.holders.update(|holders| holders - 1);
+            if handler.holders.get() == 0 {
+                self.0.remove(handle)?;
+            }
+        }
+        *handle = Handle::NULL;
+        Ok(())
+    }
 }

@@ -1,18 +1,34 @@
 //! Communicators and what hangs on them.
 
+mod dims;
+mod directory;
 mod errhandler;
+mod info;
+mod process;
+mod properties;
+pub mod topology;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-pub use errhandler::Errhandler;
+pub use dims::create_dims;
+pub use directory::{Directory, Job, Run};
+pub use errhandler::{Action, Errhandler, Errhandlers};
+pub use info::Info;
+pub use process::{CONTEXTS_PER_TEAM, Process};
+pub use properties::{HasProperties, Properties};
+pub use topology::{Neighbors, Topology};
 
-use crate::base::{Handle, kind};
+use crate::base::{Handle, Result, kind};
 use crate::coll::Team;
 use crate::engine::BufferPool;
+use crate::error;
 use crate::group::Group;
 use crate::wire::Context;
+
+/// Where the context of a communicator's point-to-point messages lies, from its team's.
+pub const POINT_TO_POINT: Context = 1;
 
 pub struct Comm {
     /// Of its point-to-point messages.
@@ -22,36 +38,58 @@ pub struct Comm {
     /// Whom a source or a destination names: the remote group of an intercommunicator, and otherwise the only one.
     pub peers: Group,
     pub team: Rc<Team>,
+    pub process: Rc<Process>,
     pub handle: Cell<Handle<kind::Comm>>,
-    pub name: RefCell<String>,
-    pub errhandler: RefCell<Rc<Errhandler>>,
+    pub properties: Rc<Properties>,
     /// The session that it derives from, or null in the world model.
     pub session: Handle<kind::Session>,
     /// For buffered sends.
     pub buffer: RefCell<Option<Rc<BufferPool>>>,
+    pub topology: Option<Rc<Topology>>,
+    neighbors: OnceCell<Rc<Neighbors>>,
 }
 
 impl Comm {
-    /// Point-to-point messages take the context after the team's.
-    pub fn new(team: Team, errhandler: Rc<Errhandler>, session: Handle<kind::Session>) -> Self {
+    pub fn new(process: Rc<Process>, team: Team, errhandler: Rc<Errhandler>, session: Handle<kind::Session>) -> Self {
         Self {
-            context: team.context + 1,
+            context: team.context + POINT_TO_POINT,
             rank: team.rank as i32,
             peers: team.remote.as_ref().unwrap_or(&team.local).clone(),
             team: Rc::new(team),
+            process,
             handle: Cell::new(Handle::NULL),
-            name: RefCell::default(),
-            errhandler: RefCell::new(errhandler),
+            properties: Properties::new(errhandler),
             session,
             buffer: RefCell::default(),
+            topology: None,
+            neighbors: OnceCell::new(),
         }
+    }
+
+    /// A communicator that is made from this one, and so inherits its error handler.
+    pub fn child(&self, team: Team) -> Self {
+        Self::new(self.process.clone(), team, self.properties.errhandler(), self.session)
+    }
+
+    /// Of the local group.
+    pub fn size(&self) -> usize {
+        self.team.local.len()
+    }
+
+    pub fn is_inter(&self) -> bool {
+        self.team.remote.is_some()
+    }
+
+    pub fn neighbors(&self) -> Result<Rc<Neighbors>> {
+        let topology = self.topology.as_ref().ok_or_else(|| error!(ERR_TOPOLOGY, "{self} has no topology"))?;
+        Ok(self.neighbors.get_or_init(|| Rc::new(topology.neighbors(self.rank))).clone())
     }
 }
 
 impl fmt::Display for Comm {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.name.borrow().as_str() {
-            "" => write!(out, "a communicator of {} ranks", self.team.local.len()),
+        match self.properties.name.borrow().as_str() {
+            "" => write!(out, "a communicator of {} ranks", self.size()),
             name => out.write_str(name),
         }
     }

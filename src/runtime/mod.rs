@@ -2,23 +2,25 @@
 #![allow(unsafe_code)]
 
 mod request;
+mod session;
 mod start;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 pub use request::{Generalized, Operation, Persistent, Request, SENT};
+pub use session::Session;
 
-use crate::base::{Objects, Result, Settings, kind};
+use crate::base::{Culprit, Handle, Objects, Result, Settings, kind, mpi};
 use crate::boot::Boot;
-use crate::comm::{Comm, Errhandler};
+use crate::comm::{Comm, Errhandlers, Info, Process, Properties};
 use crate::datatype::{self, Datatype};
 use crate::engine::{BufferPool, Engine, Message};
-use crate::ensure;
 use crate::group::Group;
 use crate::op::{self, Op};
+use crate::{ensure, error};
 
 pub struct Runtime {
     pub engine: Rc<Engine>,
@@ -28,13 +30,18 @@ pub struct Runtime {
     pub datatypes: Objects<kind::Datatype, Rc<Datatype>>,
     pub ops: Objects<kind::Op, Rc<Op>>,
     pub groups: Objects<kind::Group, Group>,
-    pub errhandlers: Objects<kind::Errhandler, Rc<Errhandler>>,
+    pub errhandlers: Errhandlers,
+    pub infos: Objects<kind::Info, Info>,
+    pub sessions: Objects<kind::Session, Rc<Session>>,
+    /// Those of `MPI_FILE_NULL`: new files inherit its error handler.
+    pub null_file: Rc<Properties>,
     pub requests: Objects<kind::Request, Request>,
     pub messages: Objects<kind::Message, (Message, Rc<Comm>)>,
     /// For buffered sends on communicators that have none of their own.
     pub buffer: RefCell<Option<Rc<BufferPool>>>,
     /// Present once the process has joined its job.
     pub boot: RefCell<Option<Boot>>,
+    process: OnceCell<Rc<Process>>,
     pub phase: Cell<Phase>,
     /// What was wrong with the settings. It is reported on joining, when we know our rank.
     settings_report: Result<Vec<String>>,
@@ -80,6 +87,7 @@ impl Runtime {
             Ok((settings, warnings)) => (settings, Ok(warnings)),
             Err(error) => (Settings::default(), Err(error)),
         };
+        let errhandlers = Errhandlers::default();
         let runtime = Self {
             engine: Rc::new(Engine::new(settings)),
             call: Cell::new(&Call { name: "MPI" }),
@@ -87,11 +95,15 @@ impl Runtime {
             datatypes: Objects::default(),
             ops: Objects::default(),
             groups: Objects::default(),
-            errhandlers: Objects::default(),
+            null_file: Properties::new(errhandlers.predefined(mpi::ERRORS_RETURN)),
+            errhandlers,
+            infos: Objects::default(),
+            sessions: Objects::default(),
             requests: Objects::default(),
             messages: Objects::default(),
             buffer: RefCell::default(),
             boot: RefCell::default(),
+            process: OnceCell::new(),
             phase: Cell::new(Phase::Before),
             settings_report,
         };
@@ -101,7 +113,7 @@ impl Runtime {
         for (handle, op) in op::predefined() {
             runtime.ops.predefine(handle, Some(op));
         }
-        runtime.groups.predefine(crate::base::mpi::GROUP_EMPTY, Some(Group::empty()));
+        runtime.groups.predefine(mpi::GROUP_EMPTY, Some(Group::empty()));
         runtime
     }
 
@@ -111,6 +123,33 @@ impl Runtime {
         ensure!(phase != Phase::Before, ERR_OTHER, "MPI_Init has not been called");
         ensure!(phase != Phase::Finalized, ERR_OTHER, "MPI_Finalize has been called");
         Ok(())
+    }
+
+    /// For calls that need MPI to be initialised.
+    pub fn process(&self) -> &Rc<Process> {
+        self.process.get().expect("initialising joins the job")
+    }
+
+    /// What an argument of hints holds. It may be `MPI_INFO_NULL`.
+    pub fn hints(&self, info: Handle<kind::Info>) -> Result<Info> {
+        if info.is_null() { Ok(Info::default()) } else { self.infos.get(info) }
+    }
+
+    /// Gives a new communicator its handle.
+    pub fn register(&self, comm: Comm) -> Result<Handle<kind::Comm>> {
+        let comm = Rc::new(comm);
+        comm.handle.set(self.comms.insert(comm.clone())?);
+        Ok(comm.handle.get())
+    }
+
+    pub fn properties(&self, object: Culprit) -> Result<Rc<Properties>> {
+        Ok(match object {
+            Culprit::Comm(comm) => self.comms.borrow(comm)?.properties.clone(),
+            Culprit::Session(session) => self.sessions.borrow(session)?.properties.clone(),
+            Culprit::File(file) if file.is_null() => self.null_file.clone(),
+            Culprit::File(_) => return Err(error!(ERR_FILE, "the file is not open")),
+            Culprit::Win(_) => return Err(error!(ERR_WIN, "the window does not exist")),
+        })
     }
 }
 

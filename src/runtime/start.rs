@@ -5,8 +5,7 @@ use std::rc::Rc;
 use super::{Phase, RUNTIME, Runtime};
 use crate::base::{Handle, Peer, Result, mpi};
 use crate::boot::Boot;
-use crate::coll::Team;
-use crate::comm::{Comm, Errhandler};
+use crate::comm::{CONTEXTS_PER_TEAM, Comm, Directory, Process};
 use crate::ensure;
 use crate::group::Group;
 use crate::transport::Transport;
@@ -17,13 +16,18 @@ impl Runtime {
         ensure!(self.phase.get() == Phase::Before, ERR_OTHER, "MPI_Init can be called only once");
         let (rank, size) = self.join()?;
         self.engine.thread_multiple.set(thread_level == mpi::THREAD_MULTIPLE);
-        let world = (mpi::COMM_WORLD, "MPI_COMM_WORLD", 0, Group::range(Peer(0), size), rank);
-        let alone = (mpi::COMM_SELF, "MPI_COMM_SELF", 2, Group::range(Peer(rank as u32), 1), 0);
-        for (handle, name, context, local, rank) in [world, alone] {
-            let team = Team { engine: self.engine.clone(), context, local, remote: None, rank };
-            let comm = Comm::new(team, Rc::new(Errhandler::Fatal), Handle::NULL);
+        let world = (mpi::COMM_WORLD, "MPI_COMM_WORLD", 0, Group::range(Peer(0), size));
+        let alone = (mpi::COMM_SELF, "MPI_COMM_SELF", CONTEXTS_PER_TEAM, Group::range(Peer(rank as u32), 1));
+        for (handle, name, context, local) in [world, alone] {
+            let team = self.process().team(context, local, None);
+            let comm = Comm::new(
+                self.process().clone(),
+                team,
+                self.errhandlers.predefined(mpi::ERRORS_ARE_FATAL),
+                Handle::NULL,
+            );
             comm.handle.set(handle);
-            comm.name.replace(name.into());
+            comm.properties.name.replace(name.into());
             self.comms.predefine(handle, Some(Rc::new(comm)));
         }
         self.phase.set(Phase::Running);
@@ -45,6 +49,8 @@ impl Runtime {
             RUNTIME.0.engine.start_helper()?;
         }
         let place = (boot.rank as usize, boot.size as usize);
+        let directory = Directory::new(boot.job, boot.size, boot.placement.clone());
+        self.process.get_or_init(|| Process::new(self.engine.clone(), Peer(boot.rank), directory));
         self.boot.replace(Some(boot));
         Ok(place)
     }

@@ -1,0 +1,63 @@
+//! This process among the others, and the context ids that it mints.
+//!
+//! The 2^64 ids are shared out evenly among the ranks of a job, starting at the job's random number. A rank never
+//! mints one twice. Another job's shares start somewhere else, so that its ids meet ours only by a chance of about
+//! the number in use over 2^64.
+
+use std::cell::{Cell, RefCell};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use super::Directory;
+use crate::base::Peer;
+use crate::coll::Team;
+use crate::engine::Engine;
+use crate::group::Group;
+use crate::wire::Context;
+
+/// A team's context is a multiple of this, and the ids up to the next multiple belong to the team's owner.
+pub const CONTEXTS_PER_TEAM: Context = 8;
+
+pub struct Process {
+    pub engine: Rc<Engine>,
+    pub me: Peer,
+    pub directory: RefCell<Directory>,
+    unminted: Cell<Context>,
+}
+
+impl Process {
+    pub fn new(engine: Rc<Engine>, me: Peer, directory: Directory) -> Rc<Self> {
+        let job = directory.own_job();
+        let start = job.id.wrapping_add(Context::MAX / Context::from(job.size) * Context::from(me.0));
+        Rc::new(Self { engine, me, directory: RefCell::new(directory), unminted: Cell::new(aligned(start)) })
+    }
+
+    /// The first of the contexts for so many new teams. One member mints, and tells the others.
+    pub fn mint(&self, teams: u64) -> Context {
+        self.unminted.replace(self.unminted.get().wrapping_add(teams * CONTEXTS_PER_TEAM))
+    }
+
+    /// We are a member of `local`.
+    pub fn team(&self, context: Context, local: Group, remote: Option<Group>) -> Team {
+        let rank = local.rank_of(self.me).expect("a team is made by its members");
+        Team { engine: self.engine.clone(), context, local, remote, rank }
+    }
+
+    /// A team for a few short collectives among processes that have no communicator of their own. Its context follows
+    /// from the members and from `occasion`, which must tell it from their other meetings at that time.
+    pub fn meeting(&self, members: Group, occasion: impl Hash) -> Team {
+        let mut hasher = DefaultHasher::new();
+        (self.directory.borrow().encode(&members), occasion).hash(&mut hasher);
+        self.team(aligned(hasher.finish()), members, None)
+    }
+
+    /// Whether `one` comes before `other` in an order on which all processes agree.
+    pub fn precedes(&self, one: Peer, other: Peer) -> bool {
+        let directory = self.directory.borrow();
+        directory.name(one) < directory.name(other)
+    }
+}
+
+fn aligned(context: Context) -> Context {
+    context - context % CONTEXTS_PER_TEAM
+}

@@ -1,0 +1,40 @@
+//! What communicators, windows, files and sessions have in common, so that the calls on it are written once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Errhandler, Info};
+use crate::base::{Culprit, Handle, Kind, kind};
+
+/// Each such object holds one in an `Rc`, which `Runtime::properties` finds.
+pub struct Properties {
+    pub errhandler: RefCell<Rc<Errhandler>>,
+    pub name: RefCell<String>,
+    /// The hints in effect.
+    pub info: RefCell<Info>,
+}
+
+impl Properties {
+    pub fn new(errhandler: Rc<Errhandler>) -> Rc<Self> {
+        Rc::new(Self { errhandler: RefCell::new(errhandler), name: RefCell::default(), info: RefCell::default() })
+    }
+
+    pub fn errhandler(&self) -> Rc<Errhandler> {
+        self.errhandler.borrow().clone()
+    }
+}
+
+/// A kind of object that has [`Properties`].
+pub trait HasProperties: Kind {
+    const CULPRIT: fn(Handle<Self>) -> Culprit;
+}
+
+macro_rules! has_properties {
+    ($($kind:ident)*) => {$(
+        impl HasProperties for kind::$kind {
+            const CULPRIT: fn(Handle<Self>) -> Culprit = Culprit::$kind;
+        }
+    )*};
+}
+
+has_properties!(Comm Win File Session);
