@@ -39,3 +39,13 @@ pub fn report<A: Abi>(error: Error) -> c_int {
 pub fn unsupported() -> Error {
     error!(ERR_UNSUPPORTED_OPERATION, "this version of Ferry does not support the call")
 }
+
+/// Makes a panic say whose fault it is before the process aborts.
+pub extern "C" fn explain_panics() {
+    let standard = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        eprintln!("ferry: internal error, unless the program has overwritten Ferry's memory. Please report it:");
+        standard(panic);
+        std::process::abort();
+    }));
+}

@@ -17,7 +17,7 @@ pub mod types;
 
 pub use abi::{Abi, Constants, Encoding, Family, Handles, Member, Object, Sentinel, Word, handle};
 pub use arrays::{array, array_out, optional_array_out, read_all, update_all};
-pub use exit::{raise, raise_if_initialized, report, unsupported};
+pub use exit::{explain_panics, raise, raise_if_initialized, report, unsupported};
 pub use scalars::{Decode, Encode, Name, Output, decode, encode, prepare, set, store, update};
 
 /// What generated entry points need in scope.

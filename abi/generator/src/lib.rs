@@ -17,6 +17,15 @@ pub enum Abi {
     OpenMpi,
 }
 
+impl Abi {
+    pub const ALL: [Self; 3] = [Self::Standard, Self::Mpich, Self::OpenMpi];
+
+    /// As in its folder and its mark.
+    pub fn name(self) -> &'static str {
+        ["standard", "mpich", "openmpi"][self as usize]
+    }
+}
+
 /// The whole of the core's build script.
 pub fn build_core() {
     println!("cargo::rerun-if-changed={}", source("constants.txt").display());
@@ -31,9 +40,9 @@ pub fn build_library(abi: Abi, soname: &str) {
         println!("cargo::rerun-if-changed={}", source(input).display());
     }
     emit("constants.rs", &constants::column(&constants::read(), abi));
-    emit("shims.rs", &shims::c(&table::read()));
+    emit("shims.rs", &shims::c(&table::read(abi), abi));
     // rustc exports only what Rust defines, and the weak `MPI_` names are assembler aliases.
-    let exports = emit("exports.map", "{ global: MPI_*; };\n");
+    let exports = emit("exports.map", "{ global: MPI_*; MPIX_*; PMPIX_*; };\n");
     println!("cargo::rustc-cdylib-link-arg=-Wl,--version-script={}", exports.display());
     println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,{soname}");
 }

@@ -1,6 +1,7 @@
 //! Writes the entry points. A shim takes the lock, decodes each argument by its kind, calls the row's target, and
 //! encodes the outputs. It expects `A` to name its ABI.
 
+use crate::Abi;
 use crate::table::{Direction, Function, Param, Shape};
 
 /// One pattern serves every row, at the price of a spare `mut`, parenthesis or conversion in some.
@@ -8,11 +9,11 @@ pub const ALLOW: &str =
     "#[allow(unused_mut, unused_parens, unused_unsafe, unused_variables, clippy::all, clippy::restriction)]";
 
 /// The C entry points, a module for each chapter so that an edit recompiles only that one.
-pub fn c(functions: &[Function]) -> String {
+pub fn c(functions: &[Function], abi: Abi) -> String {
     let mut out = String::new();
     for chapter in functions.chunk_by(|one, other| one.chapter == other.chapter) {
         out += &format!("{ALLOW}\nmod {} {{\nuse super::*;\n\n", chapter[0].chapter);
-        out.extend(chapter.iter().map(c_entry));
+        out.extend(chapter.iter().map(|function| c_entry(function, abi)));
         out += "}\n\n";
     }
     out
@@ -28,22 +29,26 @@ pub fn c_signature(function: &Function, declaration: bool) -> String {
     format!("({}) -> {}", params.join(", "), function.result.as_ref().map_or("c_int", |result| &result.base_type))
 }
 
-fn c_entry(function: &Function) -> String {
-    let (name, signature, body) = (&function.name, c_signature(function, false), body(function));
-    // The alias must be in the function's module, or it lands in another codegen unit and vanishes.
-    format!(
-        "#[unsafe(no_mangle)]\nunsafe extern \"C\" fn PMPI_{name}{signature} {{\n{body}}}\n\
-         ffi::weak_alias!(MPI_{name} = PMPI_{name});\n\n"
-    )
+fn c_entry(function: &Function, abi: Abi) -> String {
+    let (symbol, signature, body) = (function.symbol(), c_signature(function, false), body(function));
+    let mut out = format!("#[unsafe(no_mangle)]\nunsafe extern \"C\" fn P{symbol}{signature} {{\n{body}}}\n");
+    let mut aliases = vec![symbol.clone()];
+    // Open MPI 4 has the persistent collectives as an extension.
+    if abi == Abi::OpenMpi && ["collective", "neighbor"].contains(&&*function.chapter) && symbol.ends_with("_init") {
+        aliases.extend(["MPIX", "PMPIX"].map(|prefix| format!("{prefix}_{}", function.name)));
+    }
+    // An alias must be in the function's module, or it lands in another codegen unit and vanishes.
+    out.extend(aliases.iter().map(|alias| format!("ffi::weak_alias!({alias} = P{symbol});\n")));
+    out + "\n"
 }
 
 /// The statements of an entry point whose parameters are in scope, each with its C type.
 pub fn body(function: &Function) -> String {
-    let name = &function.name;
-    let enter = format!("    let rt = &*Runtime::enter(&Call {{ name: \"MPI_{name}\" }});\n");
+    let name = function.symbol();
+    let enter = format!("    let rt = &*Runtime::enter(&Call {{ name: \"{name}\" }});\n");
     let Some(target) = &function.target else {
         return match function.result {
-            Some(_) => format!("    panic!(\"MPI_{name} is not supported\")\n"),
+            Some(_) => format!("    panic!(\"{name} is not supported\")\n"),
             None => format!("{enter}    {}\n", exit(function, "ffi::unsupported()")),
         };
     };
@@ -86,7 +91,8 @@ fn call(function: &Function, target: &str) -> String {
     let proves_init = |param: &Param| {
         ["Comm", "Win", "File", "Request", "Message"].contains(&param.kind.as_str()) && !is_output(param)
     };
-    if function.marks.iter().all(|mark| mark == "c-only") && !function.params.iter().any(proves_init) {
+    if !["anytime", "unlocked", "tool"].iter().any(|mark| function.is(mark)) && !function.params.iter().any(proves_init)
+    {
         lines.push("rt.require_initialized()?;".to_owned());
     }
     let passed = || function.params.iter().filter(|param| param.passing != "skip" && !function.consumes(param));

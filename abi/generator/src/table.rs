@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::fs;
 
+use crate::Abi;
+
 /// One C function. A row with `[_c]` gives two.
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -54,7 +56,8 @@ pub enum Shape {
 /// By name: the C type, the C type in a `_c` form, and the passing.
 type Kinds = HashMap<String, [String; 3]>;
 
-pub fn read() -> Vec<Function> {
+/// The functions that one ABI has.
+pub fn read(abi: Abi) -> Vec<Function> {
     let kinds = read_kinds();
     let mut files: Vec<_> = fs::read_dir(crate::source("table")).unwrap().map(|file| file.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "txt"));
@@ -66,10 +69,16 @@ pub fn read() -> Vec<Function> {
             functions.extend(parse(&chapter, &row, &kinds).unwrap_or_else(|why| panic!("{chapter}.txt: {why}: {row}")));
         }
     }
+    functions.retain(|function| function.is(abi.name()) || Abi::ALL.iter().all(|any| !function.is(any.name())));
     functions
 }
 
 impl Function {
+    /// Its name in C. A row's `X_` is `MPIX_`.
+    pub fn symbol(&self) -> String {
+        format!("MPI{}{}", if self.name.starts_with("X_") { "" } else { "_" }, self.name)
+    }
+
     pub fn is(&self, mark: &str) -> bool {
         self.marks.iter().any(|it| it == mark)
     }
@@ -119,7 +128,9 @@ fn parse(chapter: &str, row: &str, kinds: &Kinds) -> Result<Vec<Function>, Strin
     let (list, tail) = rest.split_once(')').ok_or("no )")?;
     let (marks, target) = split(tail, "->");
     let mark = |word: &str| match word {
-        "@anytime" | "@unlocked" | "@tool" | "@c-only" => Ok(word[1..].to_owned()),
+        "@anytime" | "@unlocked" | "@tool" | "@c-only" | "@standard" | "@mpich" | "@openmpi" => {
+            Ok(word[1..].to_owned())
+        }
         _ => Err(format!("unknown mark {word}")),
     };
     let marks = marks.split_whitespace().map(mark).collect::<Result<Vec<_>, _>>()?;

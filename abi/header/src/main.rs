@@ -7,7 +7,7 @@ use ferry_generator::{Abi, shims, source, table};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut rust = fs::read_to_string(source("../src/ffi/types.rs"))?;
-    let functions = table::read();
+    let functions = table::read(Abi::Standard);
     for prefix in ["MPI", "PMPI"] {
         for function in &functions {
             let signature = shims::c_signature(function, true);

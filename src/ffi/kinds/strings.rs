@@ -82,9 +82,12 @@ kind! { Argvs:
 
 impl crate::base::args::Array<Vec<OsString>> for Lists {
     fn read(&self, len: usize) -> Result<Vec<Vec<OsString>>> {
-        // SAFETY: the contract of `decode`; null is `MPI_ARGVS_NULL`.
-        let arguments =
-            |index| if self.0.is_null() { Vec::new() } else { unsafe { list(*self.0.add(index), usize::MAX) } };
+        let arguments = |index| match self.0.is_null() {
+            // That is `MPI_ARGVS_NULL`.
+            true => Vec::new(),
+            // SAFETY: the contract of `decode`.
+            false => unsafe { list(*self.0.add(index), usize::MAX) },
+        };
         Ok((0..len).map(arguments).collect())
     }
 }

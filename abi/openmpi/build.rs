@@ -1,0 +1,3 @@
+fn main() {
+    ferry_generator::build_library(ferry_generator::Abi::OpenMpi, "libmpi.so.40");
+}
