@@ -21,6 +21,15 @@ impl Buf {
     }
 }
 
+/// A buffer for buffered sends.
+#[derive(Clone, Copy)]
+pub struct Attached {
+    /// None for `MPI_BUFFER_AUTOMATIC`.
+    pub address: Option<*mut u8>,
+    /// The caller's `MPI_BSEND_OVERHEAD`.
+    pub overhead: usize,
+}
+
 /// An input array whose length only the callee knows. Nothing is touched until it is read.
 pub trait Array<T> {
     fn read(&self, len: usize) -> Result<Vec<T>>;

@@ -21,7 +21,7 @@ use std::collections::VecDeque;
 pub use buffered::BufferPool;
 pub use helper::Remote;
 pub use receive::{Fold, Message};
-pub use request::{Completion, Pending, RequestId};
+pub use request::{Completion, Failure, Pending, RequestId};
 pub use send::Mode;
 
 use crate::base::{Error, Lock, Peer, Settings, Slab};

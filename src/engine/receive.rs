@@ -12,10 +12,9 @@ use smallvec::SmallVec;
 
 use super::matching::Arrived;
 use super::request::{Transit, Work};
-use super::{Completion, Engine, RequestId, State};
-use crate::base::{Error, Peer, Status};
+use super::{Completion, Engine, Failure, RequestId, State};
+use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
-use crate::error;
 use crate::op::Kernel;
 use crate::transport::Packet;
 use crate::wire::{Envelope, Header, Kind, Offer};
@@ -108,6 +107,16 @@ impl Engine {
     /// The message that a receive would now get, among those that progress has read.
     pub fn probe(&self, pattern: Envelope) -> Option<Status> {
         self.state().unexpected.queue.peek(&pattern).map(|(envelope, arrival)| arrival.packet(*envelope).status())
+    }
+
+    /// Waits until `probe` finds a message. `from` is as for a receive.
+    pub fn wait_for_message(&self, _from: Option<Peer>, pattern: Envelope) -> Status {
+        let mut found = None;
+        self.wait_until(|| {
+            found = self.probe(pattern);
+            found.is_some()
+        });
+        found.expect("the wait has ended")
     }
 
     /// As `probe`, and keeps the message from all other receives.
@@ -204,7 +213,7 @@ impl State {
         let Work::Receive(transit, fold) = &mut request.work else { unreachable!("only receives are posted") };
         let mut status = packet.status();
         if status.bytes > transit.buffer.len() {
-            request.outcome.error = Some(truncation(status, transit.buffer.len()));
+            request.outcome.failure = Some(Failure::Truncated(status.bytes));
             status.bytes = transit.buffer.len();
         }
         request.outcome.status = status;
@@ -279,11 +288,6 @@ unsafe fn store(buffer: &Buffer, fold: &Option<Box<Fold>>, offset: usize, from: 
         let (left, right) = if fold.arrival_first { (from, other) } else { (other, from) };
         (fold.kernel.apply)(left, right, to.add(offset), len / fold.kernel.element);
     }
-}
-
-#[cold]
-fn truncation(Status { source, tag, bytes, .. }: Status, room: usize) -> Error {
-    error!(ERR_TRUNCATE, "the message from rank {source} (tag {tag}) has {bytes} bytes, but the buffer holds {room}")
 }
 
 impl Arrival {

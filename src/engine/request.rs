@@ -8,6 +8,7 @@ use super::task::{self, Task};
 use super::{Engine, State};
 use crate::base::{Error, Peer, Result, Status};
 use crate::datatype::Buffer;
+use crate::error;
 use crate::wire::Envelope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,29 +19,58 @@ impl RequestId {
     pub const DONE: Self = Self(u32::MAX);
 }
 
-/// How an operation ended. A truncated receive has both a status and an error.
+/// How an operation ended. A truncated receive has both a status and a failure.
 #[derive(Clone, Debug)]
 pub struct Completion {
     pub status: Status,
-    pub error: Option<Error>,
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// The message had this many bytes, and the status says how many fitted.
+    Truncated(usize),
+    Other(Error),
 }
 
 impl Completion {
     pub const EMPTY: Self = Self::of(Status::EMPTY);
 
     pub const fn of(status: Status) -> Self {
-        Self { status, error: None }
+        Self { status, failure: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn result(self) -> Result<Status> {
-        self.error.map_or(Ok(self.status), Err)
+        self.failure.map_or(Ok(self.status), |failure| Err(failure.explain(self.status, None)))
+    }
+
+    /// As `result`, with the communicator's name for the message.
+    #[inline(always)]
+    pub fn result_on(self, comm: impl FnOnce() -> String) -> Result<Status> {
+        self.failure.map_or(Ok(self.status), |failure| Err(failure.explain(self.status, Some(comm()))))
+    }
+}
+
+impl Failure {
+    #[cold]
+    fn explain(self, Status { source, tag, bytes: room, .. }: Status, comm: Option<String>) -> Error {
+        let which = comm.map_or(String::new(), |comm| format!(" (tag {tag}, {comm})"));
+        match self {
+            Self::Truncated(bytes) => {
+                error!(
+                    ERR_TRUNCATE,
+                    "the message from rank {source}{which} has {bytes} bytes, but the buffer holds {room}"
+                )
+            }
+            Self::Other(error) => error,
+        }
     }
 }
 
 impl From<Result<Status>> for Completion {
     fn from(result: Result<Status>) -> Self {
-        result.map_or_else(|error| Self { status: Status::EMPTY, error: Some(error) }, Self::of)
+        result.map_or_else(|error| Self { status: Status::EMPTY, failure: Some(Failure::Other(error)) }, Self::of)
     }
 }
 
@@ -109,7 +139,7 @@ impl State {
     }
 
     fn discard(&mut self, id: RequestId) {
-        let error = self.requests.remove(id.0).and_then(|request| request.outcome.error);
+        let error = self.requests.remove(id.0).and_then(|request| request.outcome.result().err());
         self.lost_error = self.lost_error.take().or(error);
     }
 
@@ -151,8 +181,41 @@ impl Engine {
 
     #[inline]
     pub fn wait(&self, id: RequestId) -> Completion {
-        self.wait_until(|| self.is_done(id));
+        self.wait_for_all(&[id]);
         self.take(id)
+    }
+
+    #[inline(never)]
+    pub fn wait_for_all(&self, ids: &[RequestId]) {
+        self.wait_until(self.all_done(ids));
+    }
+
+    pub fn wait_for_any(&self, ids: &[RequestId]) {
+        self.wait_until(self.any_done(ids));
+    }
+
+    /// A condition that looks at each request only until it is done.
+    #[inline(always)]
+    pub fn all_done(&self, mut ids: &[RequestId]) -> impl FnMut() -> bool {
+        move || {
+            while let [first, rest @ ..] = ids
+                && self.is_done(*first)
+            {
+                ids = rest;
+            }
+            ids.is_empty()
+        }
+    }
+
+    /// A condition that looks at the requests again only when one has completed.
+    pub fn any_done(&self, ids: &[RequestId]) -> impl FnMut() -> bool {
+        let (mut seen, mut found) = (None, false);
+        move || {
+            if seen.replace(self.completions()) != seen {
+                found = ids.iter().any(|&id| self.is_done(id));
+            }
+            found
+        }
     }
 
     /// Lets a request finish with no one waiting for it.

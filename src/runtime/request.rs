@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::Runtime;
-use crate::base::{Culprit, Handle, Result, Status, kind};
+use crate::base::args::{CancelFn, FreeFn, QueryFn};
+use crate::base::{Culprit, Handle, Result, kind};
 use crate::engine::RequestId;
 
 /// The handle of every send that finished as it started. It has no entry in the table.
 pub const SENT: Handle<kind::Request> = Handle::new(1);
 
+#[derive(Clone)]
 pub struct Request {
     /// The engine's request, unless this is a persistent one that is not started.
     pub active: Option<RequestId>,
@@ -17,6 +19,7 @@ pub struct Request {
     pub operation: Operation,
 }
 
+#[derive(Clone)]
 pub enum Operation {
     /// The handle is freed when it completes.
     Once,
@@ -29,11 +32,11 @@ pub trait Persistent: std::any::Any {
     fn start(self: Rc<Self>, rt: &Runtime) -> Result<RequestId>;
 }
 
-/// A user's callbacks. Each returns an error code.
+/// A user's callbacks.
 pub struct Generalized {
-    pub query: Box<dyn Fn(&mut Status) -> i32>,
-    pub free: Box<dyn Fn() -> i32>,
-    pub cancel: Box<dyn Fn(bool) -> i32>,
+    pub query: QueryFn,
+    pub free: FreeFn,
+    pub cancel: CancelFn,
     /// The program has freed the handle, and `MPI_Grequest_complete` is still to come.
     pub is_freed: std::cell::Cell<bool>,
 }

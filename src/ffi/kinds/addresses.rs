@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use super::{ErrorCode, Int};
 use crate::base::Result;
-use crate::base::args::Buf;
+use crate::base::args::{Attached, Buf};
 use crate::ffi::arrays::View;
 use crate::ffi::{Abi, Name, Sentinel, Word, array};
 
@@ -21,8 +21,9 @@ kind! { InBuf:
 pub use {InBuf as Base, InBuf as Location, InBuf as OutBuf, SendBuf as RecvBuf};
 
 kind! { AttachBuf:
-    decode<R>(raw: R, _) -> Option<*mut u8> {
-        Ok((!is::<A>(raw, Sentinel::BufferAutomatic)).then_some(raw.widen() as _))
+    decode<R>(raw: R, _) -> Attached {
+        let address = (!is::<A>(raw, Sentinel::BufferAutomatic)).then_some(raw.widen() as _);
+        Ok(Attached { address, overhead: A::CONSTANTS.bsend_overhead as usize })
     }
     encode(address: Option<*mut u8>, _) -> *mut c_void {
         Ok(address.map_or(A::sentinel(Sentinel::BufferAutomatic) as _, <*mut u8>::cast))

@@ -1,0 +1,320 @@
+//! Waiting for requests, testing them and asking for their status: one of them, any, some or all.
+
+use smallvec::SmallVec;
+
+use crate::base::args::{ArrayOut, Statuses};
+use crate::base::{Culprit, Error, Handle, Result, Status, kind, mpi};
+use crate::engine::{Completion, RequestId};
+use crate::error;
+use crate::runtime::{Generalized, Operation, Request, Runtime, SENT};
+
+type RequestHandle = Handle<kind::Request>;
+type Indices<'a> = &'a dyn ArrayOut<Option<usize>>;
+
+/// The three families of calls differ only in whether they block and whether they free.
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    Wait,
+    Test,
+    GetStatus,
+}
+
+#[inline]
+pub fn wait(rt: &Runtime, request: &mut RequestHandle, status: &mut Option<Status>) -> Result {
+    one(rt, Family::Wait, request, &mut false, status)
+}
+
+pub fn test(rt: &Runtime, request: &mut RequestHandle, flag: &mut bool, status: &mut Option<Status>) -> Result {
+    one(rt, Family::Test, request, flag, status)
+}
+
+pub fn get_status(rt: &Runtime, mut request: RequestHandle, flag: &mut bool, status: &mut Option<Status>) -> Result {
+    one(rt, Family::GetStatus, &mut request, flag, status)
+}
+
+pub fn waitany(
+    rt: &Runtime,
+    requests: &mut [RequestHandle],
+    index: &mut Option<usize>,
+    status: &mut Option<Status>,
+) -> Result {
+    any(rt, Family::Wait, requests, index, &mut false, status)
+}
+
+pub fn testany(
+    rt: &Runtime,
+    requests: &mut [RequestHandle],
+    index: &mut Option<usize>,
+    flag: &mut bool,
+    status: &mut Option<Status>,
+) -> Result {
+    any(rt, Family::Test, requests, index, flag, status)
+}
+
+pub fn get_status_any(
+    rt: &Runtime,
+    requests: &[RequestHandle],
+    index: &mut Option<usize>,
+    flag: &mut bool,
+    status: &mut Option<Status>,
+) -> Result {
+    any(rt, Family::GetStatus, &mut requests.to_vec(), index, flag, status)
+}
+
+pub fn waitsome(
+    rt: &Runtime,
+    requests: &mut [RequestHandle],
+    count: &mut Option<usize>,
+    indices: Indices,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    some(rt, Family::Wait, requests, count, indices, statuses)
+}
+
+pub fn testsome(
+    rt: &Runtime,
+    requests: &mut [RequestHandle],
+    count: &mut Option<usize>,
+    indices: Indices,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    some(rt, Family::Test, requests, count, indices, statuses)
+}
+
+pub fn get_status_some(
+    rt: &Runtime,
+    requests: &[RequestHandle],
+    count: &mut Option<usize>,
+    indices: Indices,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    some(rt, Family::GetStatus, &mut requests.to_vec(), count, indices, statuses)
+}
+
+pub fn waitall(rt: &Runtime, requests: &mut [RequestHandle], statuses: Option<&dyn Statuses>) -> Result {
+    all(rt, Family::Wait, requests, &mut false, statuses)
+}
+
+pub fn testall(
+    rt: &Runtime,
+    requests: &mut [RequestHandle],
+    flag: &mut bool,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    all(rt, Family::Test, requests, flag, statuses)
+}
+
+pub fn get_status_all(
+    rt: &Runtime,
+    requests: &[RequestHandle],
+    flag: &mut bool,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    all(rt, Family::GetStatus, &mut requests.to_vec(), flag, statuses)
+}
+
+#[inline(always)]
+fn one(
+    rt: &Runtime,
+    family: Family,
+    request: &mut RequestHandle,
+    flag: &mut bool,
+    status: &mut Option<Status>,
+) -> Result {
+    let id = operation_of(rt, *request)?.unwrap_or(RequestId::DONE);
+    *flag = family.until_all(rt, &[id]);
+    if *flag { family.conclude(rt, request, status.insert(Status::EMPTY)) } else { Ok(()) }
+}
+
+fn any(
+    rt: &Runtime,
+    family: Family,
+    requests: &mut [RequestHandle],
+    index: &mut Option<usize>,
+    flag: &mut bool,
+    status: &mut Option<Status>,
+) -> Result {
+    let mut active = SmallVec::<[RequestId; 64]>::new();
+    // A program that drains a long array one request at a time should not have all of it checked each time.
+    for (at, &request) in requests.iter().enumerate() {
+        match operation_of(rt, request)? {
+            Some(id) if rt.engine.is_done(id) => {
+                (*index, *flag) = (Some(at), true);
+                return family.conclude(rt, &mut requests[at], status.insert(Status::EMPTY));
+            }
+            id => active.extend(id),
+        }
+    }
+    if active.is_empty() {
+        (*flag, *status) = (true, Some(Status::EMPTY));
+    } else if family.until_any(rt, &active) {
+        return any(rt, family, requests, index, flag, status);
+    }
+    Ok(())
+}
+
+fn some(
+    rt: &Runtime,
+    family: Family,
+    requests: &mut [RequestHandle],
+    count: &mut Option<usize>,
+    indices: Indices,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    let (mut places, mut active) = (SmallVec::<[usize; 64]>::new(), SmallVec::<[RequestId; 64]>::new());
+    for (at, &request) in requests.iter().enumerate() {
+        if let Some(id) = operation_of(rt, request)? {
+            places.push(at);
+            active.push(id);
+        }
+    }
+    if active.is_empty() {
+        return Ok(());
+    }
+    family.until_any(rt, &active);
+    let done: SmallVec<[_; 64]> =
+        places.into_iter().zip(active).filter(|&(_, id)| rt.engine.is_done(id)).map(|(at, _)| Some(at)).collect();
+    *count = Some(done.len());
+    indices.write(&done)?;
+    family.conclude_several(rt, requests, done.iter().flatten().copied(), statuses)
+}
+
+#[inline(always)]
+fn all(
+    rt: &Runtime,
+    family: Family,
+    requests: &mut [RequestHandle],
+    flag: &mut bool,
+    statuses: Option<&dyn Statuses>,
+) -> Result {
+    let mut active = SmallVec::<[RequestId; 128]>::new();
+    for &request in requests.iter() {
+        match operation_of(rt, request)? {
+            None | Some(RequestId::DONE) => {}
+            Some(id) => active.push(id),
+        }
+    }
+    *flag = family.until_all(rt, &active);
+    let places = 0..requests.len();
+    if *flag { family.conclude_several(rt, requests, places, statuses) } else { Ok(()) }
+}
+
+/// The engine's request behind a handle, unless the handle is null or inactive.
+#[inline(always)]
+fn operation_of(rt: &Runtime, handle: RequestHandle) -> Result<Option<RequestId>> {
+    match handle {
+        Handle::NULL => Ok(None),
+        SENT => Ok(Some(RequestId::DONE)),
+        _ => Ok(rt.requests.borrow(handle)?.active),
+    }
+}
+
+impl Family {
+    #[inline(always)]
+    fn until_all(self, rt: &Runtime, ids: &[RequestId]) -> bool {
+        if self == Self::Wait { (rt.engine.wait_for_all(ids), true).1 } else { rt.engine.test(rt.engine.all_done(ids)) }
+    }
+
+    fn until_any(self, rt: &Runtime, ids: &[RequestId]) -> bool {
+        if self == Self::Wait { (rt.engine.wait_for_any(ids), true).1 } else { rt.engine.test(rt.engine.any_done(ids)) }
+    }
+
+    /// Gives the outcome of a request that is done, null or inactive. `status` is empty on entry.
+    #[inline(always)]
+    fn conclude(self, rt: &Runtime, handle: &mut RequestHandle, status: &mut Status) -> Result {
+        if handle.is_predefined() {
+            *handle = Handle::NULL;
+            return Ok(());
+        }
+        let mut request = rt.requests.borrow_mut(*handle)?;
+        let Request { active: Some(id), culprit, .. } = *request else { return Ok(()) };
+        let completion = if self == Self::GetStatus {
+            rt.engine.outcome(id).expect("the request is done")
+        } else {
+            request.active = None;
+            rt.engine.take(id)
+        };
+        match &request.operation {
+            Operation::Generalized(user) => {
+                let user = user.clone();
+                drop(request);
+                return self.conclude_generalized(rt, handle, &user, status);
+            }
+            Operation::Once if self != Self::GetStatus => {
+                drop(request);
+                rt.requests.remove(handle)?;
+            }
+            _ => drop(request),
+        }
+        *status = completion.status;
+        if completion.failure.is_some() { failure(rt, completion, culprit) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn conclude_generalized(
+        self,
+        rt: &Runtime,
+        handle: &mut RequestHandle,
+        user: &Generalized,
+        status: &mut Status,
+    ) -> Result {
+        let queried = rt.engine.unlocked(|| (user.query)(status));
+        if self == Self::GetStatus {
+            return queried;
+        }
+        rt.requests.remove(handle)?;
+        rt.engine.unlocked(&user.free).and(queried)
+    }
+
+    /// The error fields are written only if a request has failed, as the standard says.
+    #[inline(always)]
+    fn conclude_several(
+        self,
+        rt: &Runtime,
+        requests: &mut [RequestHandle],
+        places: impl Iterator<Item = usize>,
+        statuses: Option<&dyn Statuses>,
+    ) -> Result {
+        let mut first_failure = None;
+        for (slot, place) in places.enumerate() {
+            let mut status = Status::EMPTY;
+            let outcome = self.conclude(rt, &mut requests[place], &mut status);
+            statuses.inspect(|statuses| statuses.set(slot, &status));
+            if outcome.is_err() || first_failure.is_some() {
+                record(&mut first_failure, outcome, place, slot, statuses);
+            }
+        }
+        first_failure.map_or(Ok(()), Err)
+    }
+}
+
+#[cold]
+fn record(
+    first_failure: &mut Option<Error>,
+    outcome: Result,
+    place: usize,
+    slot: usize,
+    statuses: Option<&dyn Statuses>,
+) {
+    if let Some(statuses) = statuses {
+        statuses.set_error(slot, outcome.as_ref().map_or_else(Error::class, |()| mpi::SUCCESS));
+        (0..slot).filter(|_| first_failure.is_none()).for_each(|earlier| statuses.set_error(earlier, mpi::SUCCESS));
+    }
+    if let (None, Err(cause)) = (&first_failure, outcome) {
+        let error = error!(ERR_IN_STATUS, "request {place} failed: {cause}");
+        *first_failure = Some(cause.culprit().into_iter().fold(error, Error::blame));
+    }
+}
+
+#[cold]
+fn failure(rt: &Runtime, completion: Completion, culprit: Option<Culprit>) -> Result {
+    let comm = match culprit {
+        Some(Culprit::Comm(handle)) => rt.comms.get(handle).ok(),
+        _ => None,
+    };
+    let outcome = match comm {
+        Some(comm) => completion.result_on(|| comm.to_string()),
+        None => completion.result(),
+    };
+    outcome.map(drop).map_err(|error| culprit.into_iter().fold(error, Error::blame))
+}

@@ -1,0 +1,327 @@
+//! Sending and receiving. Each call checks its arguments into a [`Send`] or a [`Receive`], which all forms share.
+//!
+//! The unsafe functions take a buffer that must stay valid until the operation completes.
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+use std::rc::Rc;
+
+use crate::base::{Culprit, Error, Handle, Peer, Result, Status, kind, mpi};
+use crate::comm::Comm;
+use crate::datatype::{Buffer, Datatype, Scratch};
+use crate::engine::{Completion, Engine, Mode, RequestId};
+use crate::error;
+use crate::runtime::{Persistent, Runtime};
+use crate::wire::Envelope;
+
+type Request = Result<Handle<kind::Request>>;
+
+pub(super) struct Send {
+    /// None for `MPI_PROC_NULL`.
+    pub to: Option<Peer>,
+    pub envelope: Envelope,
+    pub buffer: Buffer,
+}
+
+/// What a receive or a probe looks for.
+#[derive(Clone, Copy)]
+pub(super) struct Pattern {
+    /// None for `MPI_ANY_SOURCE` and `MPI_PROC_NULL`.
+    pub from: Option<Peer>,
+    pub envelope: Envelope,
+}
+
+#[derive(Clone)]
+struct Receive(Pattern, Buffer);
+
+/// Defines a call that takes the six arguments of a send.
+macro_rules! sender {
+    ($(#[$attribute:meta])* $name:ident($rt:ident, $send:ident, $comm:ident) -> $output:ty $body:block) => {
+        $(#[$attribute])*
+        pub unsafe fn $name(
+            $rt: &Runtime, buf: *mut u8, count: usize, datatype: &Rc<Datatype>, dest: i32, tag: i32, $comm: &Rc<Comm>,
+        ) -> $output {
+            // SAFETY: the module's contract.
+            let $send = unsafe { Send::new(buf, count, datatype, dest, tag, $comm)? };
+            $body
+        }
+    };
+}
+pub(super) use sender;
+
+// A ready send is a standard one whose receive is known to be posted.
+sender!(#[inline(always)] send(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Standard) });
+sender!(ssend(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Synchronous) });
+sender!(#[inline(always)] isend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Standard), culprit(comm)) });
+sender!(issend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Synchronous), culprit(comm)) });
+sender!(send_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Standard), culprit(comm)) });
+sender!(ssend_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Synchronous), culprit(comm)) });
+
+#[inline(always)]
+pub unsafe fn recv(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    source: i32,
+    tag: i32,
+    comm: &Rc<Comm>,
+    status: &mut Option<Status>,
+) -> Result {
+    // SAFETY: the module's contract.
+    let receive = unsafe { Receive::new(buf, count, datatype, source, tag, comm)? };
+    report(receive.run(&rt.engine), comm, status)
+}
+
+#[inline(always)]
+pub unsafe fn irecv(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    source: i32,
+    tag: i32,
+    comm: &Rc<Comm>,
+) -> Request {
+    // SAFETY: the module's contract.
+    let receive = unsafe { Receive::new(buf, count, datatype, source, tag, comm)? };
+    rt.nonblocking(receive.post(&rt.engine), culprit(comm))
+}
+
+pub unsafe fn recv_init(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    source: i32,
+    tag: i32,
+    comm: &Rc<Comm>,
+) -> Request {
+    // SAFETY: the module's contract.
+    rt.persistent(unsafe { Receive::new(buf, count, datatype, source, tag, comm)? }, culprit(comm))
+}
+
+pub unsafe fn sendrecv(
+    rt: &Runtime,
+    sendbuf: *mut u8,
+    sendcount: usize,
+    sendtype: &Rc<Datatype>,
+    dest: i32,
+    sendtag: i32,
+    recvbuf: *mut u8,
+    recvcount: usize,
+    recvtype: &Rc<Datatype>,
+    source: i32,
+    recvtag: i32,
+    comm: &Rc<Comm>,
+    status: &mut Option<Status>,
+) -> Result {
+    // SAFETY: the module's contract.
+    let (send, receive) = unsafe {
+        (
+            Send::new(sendbuf, sendcount, sendtype, dest, sendtag, comm)?,
+            Receive::new(recvbuf, recvcount, recvtype, source, recvtag, comm)?,
+        )
+    };
+    report(exchange(&rt.engine, &send, receive), comm, status)
+}
+
+pub unsafe fn sendrecv_replace(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    dest: i32,
+    sendtag: i32,
+    source: i32,
+    recvtag: i32,
+    comm: &Rc<Comm>,
+    status: &mut Option<Status>,
+) -> Result {
+    // SAFETY: the module's contract.
+    let mut send = unsafe { Send::new(buf, count, datatype, dest, sendtag, comm)? };
+    let receive = Receive(Pattern::new(source, recvtag, comm)?, send.buffer.clone());
+    let _copy = send.set_aside()?;
+    report(exchange(&rt.engine, &send, receive), comm, status)
+}
+
+pub unsafe fn isendrecv(
+    rt: &Runtime,
+    sendbuf: *mut u8,
+    sendcount: usize,
+    sendtype: &Rc<Datatype>,
+    dest: i32,
+    sendtag: i32,
+    recvbuf: *mut u8,
+    recvcount: usize,
+    recvtype: &Rc<Datatype>,
+    source: i32,
+    recvtag: i32,
+    comm: &Rc<Comm>,
+) -> Request {
+    // SAFETY: the module's contract.
+    let (send, receive) = unsafe {
+        (
+            Send::new(sendbuf, sendcount, sendtype, dest, sendtag, comm)?,
+            Receive::new(recvbuf, recvcount, recvtype, source, recvtag, comm)?,
+        )
+    };
+    start_exchange(rt, &send, receive, None, comm)
+}
+
+pub unsafe fn isendrecv_replace(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    dest: i32,
+    sendtag: i32,
+    source: i32,
+    recvtag: i32,
+    comm: &Rc<Comm>,
+) -> Request {
+    // SAFETY: the module's contract.
+    let mut send = unsafe { Send::new(buf, count, datatype, dest, sendtag, comm)? };
+    let receive = Receive(Pattern::new(source, recvtag, comm)?, send.buffer.clone());
+    let copy = send.set_aside()?;
+    start_exchange(rt, &send, receive, Some(copy), comm)
+}
+
+#[inline]
+fn exchange(engine: &Engine, send: &Send, receive: Receive) -> Completion {
+    let sending = send.start(engine, Mode::Standard);
+    let received = receive.run(engine);
+    engine.wait(sending).result().map_or_else(|error| Err(error).into(), |_| received)
+}
+
+fn start_exchange(rt: &Runtime, send: &Send, receive: Receive, copy: Option<Scratch>, comm: &Comm) -> Request {
+    let engine = rt.engine.clone();
+    let (sending, receiving) = (send.start(&engine, Mode::Standard), receive.post(&engine));
+    let both = async move {
+        let (sent, received) = (engine.pending(sending).await, engine.pending(receiving).await);
+        drop(copy);
+        sent.and(received)
+    };
+    rt.nonblocking(rt.engine.spawn(both), culprit(comm))
+}
+
+#[inline(always)]
+pub(super) fn report(completion: Completion, comm: &Comm, status: &mut Option<Status>) -> Result {
+    *status = Some(completion.status);
+    completion.result_on(|| comm.to_string()).map(drop)
+}
+
+#[inline(always)]
+pub(super) fn culprit(comm: &Comm) -> Culprit {
+    Culprit::Comm(comm.handle.get())
+}
+
+#[inline(always)]
+fn peer(name: &str, rank: i32, comm: &Comm) -> Result<Option<Peer>> {
+    #[cold]
+    fn beyond(name: &str, rank: i32, comm: &Comm) -> Error {
+        error!(ERR_RANK, "{name} is {rank}, but {comm} has ranks 0 to {}", comm.peers.len() - 1)
+    }
+    match usize::try_from(rank) {
+        Ok(index) if index < comm.peers.len() => Ok(Some(comm.peers.peer(index))),
+        Ok(_) => Err(beyond(name, rank, comm)),
+        Err(_) => Ok(None),
+    }
+}
+
+impl Send {
+    #[inline(always)]
+    pub(super) unsafe fn new(
+        buf: *mut u8,
+        count: usize,
+        datatype: &Datatype,
+        dest: i32,
+        tag: i32,
+        comm: &Comm,
+    ) -> Result<Self> {
+        let envelope = Envelope { context: comm.context, source: comm.rank, tag };
+        // SAFETY: the module's contract.
+        Ok(Self { to: peer("dest", dest, comm)?, envelope, buffer: unsafe { Buffer::new(buf, count, datatype)? } })
+    }
+
+    #[inline(always)]
+    fn start(&self, engine: &Engine, mode: Mode) -> RequestId {
+        match self.to {
+            Some(to) => engine.start_send(to, self.envelope, &self.buffer, mode),
+            None => RequestId::DONE,
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, engine: &Engine, mode: Mode) -> Result {
+        match self.start(engine, mode) {
+            RequestId::DONE => Ok(()),
+            id => engine.wait(id).result().map(drop),
+        }
+    }
+
+    /// Makes it send a copy of its buffer, which the caller keeps until it completes.
+    fn set_aside(&mut self) -> Result<Scratch> {
+        let copy = Scratch::new(self.buffer.len())?;
+        copy.buffer().copy_from(&self.buffer);
+        self.buffer = copy.buffer();
+        Ok(copy)
+    }
+}
+
+impl Pattern {
+    #[inline(always)]
+    pub(super) fn new(source: i32, tag: i32, comm: &Comm) -> Result<Self> {
+        Ok(Self { from: peer("source", source, comm)?, envelope: Envelope { context: comm.context, source, tag } })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_proc_null(&self) -> bool {
+        self.envelope.source == mpi::PROC_NULL
+    }
+}
+
+impl Receive {
+    #[inline(always)]
+    unsafe fn new(buf: *mut u8, count: usize, datatype: &Datatype, source: i32, tag: i32, comm: &Comm) -> Result<Self> {
+        // SAFETY: the module's contract.
+        Ok(Self(Pattern::new(source, tag, comm)?, unsafe { Buffer::new(buf, count, datatype)? }))
+    }
+
+    #[inline(always)]
+    fn post(self, engine: &Engine) -> RequestId {
+        if self.0.is_proc_null() {
+            receive_nothing(engine)
+        } else {
+            engine.start_receive(self.0.from, self.0.envelope, self.1)
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, engine: &Engine) -> Completion {
+        if self.0.is_proc_null() {
+            Completion::of(Status::PROC_NULL)
+        } else {
+            engine.receive(self.0.from, self.0.envelope, &self.1)
+        }
+    }
+}
+
+/// A receive from `MPI_PROC_NULL`, which is complete at once.
+#[inline(never)]
+pub(super) fn receive_nothing(engine: &Engine) -> RequestId {
+    let id = engine.promise();
+    engine.fulfil(id, Completion::of(Status::PROC_NULL));
+    id
+}
+
+impl Persistent for (Send, Mode) {
+    fn start(self: Rc<Self>, rt: &Runtime) -> Result<RequestId> {
+        Ok(self.0.start(&rt.engine, self.1))
+    }
+}
+
+impl Persistent for Receive {
+    fn start(self: Rc<Self>, rt: &Runtime) -> Result<RequestId> {
+        Ok(Rc::unwrap_or_clone(self).post(&rt.engine))
+    }
+}

@@ -1,0 +1,101 @@
+//! Probes, and the receives of matched probes.
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+use std::rc::Rc;
+
+use super::p2p::{Pattern, culprit, receive_nothing, report};
+use crate::base::{Culprit, Handle, Result, Status, kind, mpi};
+use crate::comm::Comm;
+use crate::datatype::{Buffer, Datatype};
+use crate::engine::RequestId;
+use crate::runtime::Runtime;
+
+type Message = Handle<kind::Message>;
+
+pub fn probe(rt: &Runtime, source: i32, tag: i32, comm: &Rc<Comm>, status: &mut Option<Status>) -> Result {
+    *status = Some(await_message(rt, Pattern::new(source, tag, comm)?));
+    Ok(())
+}
+
+pub fn iprobe(rt: &Runtime, source: i32, tag: i32, comm: &Rc<Comm>, status: &mut Option<Status>) -> Result<bool> {
+    *status = look_for_message(rt, Pattern::new(source, tag, comm)?);
+    Ok(status.is_some())
+}
+
+pub fn mprobe(rt: &Runtime, source: i32, tag: i32, comm: &Rc<Comm>, status: &mut Option<Status>) -> Result<Message> {
+    let pattern = Pattern::new(source, tag, comm)?;
+    *status = Some(await_message(rt, pattern));
+    claim(rt, pattern, comm)
+}
+
+pub fn improbe(
+    rt: &Runtime,
+    source: i32,
+    tag: i32,
+    comm: &Rc<Comm>,
+    status: &mut Option<Status>,
+) -> Result<(bool, Message)> {
+    let pattern = Pattern::new(source, tag, comm)?;
+    *status = look_for_message(rt, pattern);
+    Ok(if status.is_some() { (true, claim(rt, pattern, comm)?) } else { (false, Handle::NULL) })
+}
+
+pub unsafe fn mrecv(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    message: &mut Message,
+    status: &mut Option<Status>,
+) -> Result {
+    // SAFETY: the program keeps its buffer until the receive completes.
+    let (id, comm) = start(rt, unsafe { Buffer::new(buf, count, datatype)? }, message)?;
+    let completion = rt.engine.wait(id);
+    let Some(comm) = comm else {
+        *status = Some(completion.status);
+        return Ok(());
+    };
+    report(completion, &comm, status).map_err(|error| error.blame(culprit(&comm)))
+}
+
+pub unsafe fn imrecv(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    message: &mut Message,
+) -> Result<Handle<kind::Request>> {
+    // SAFETY: the program keeps its buffer until the receive completes.
+    let (id, comm) = start(rt, unsafe { Buffer::new(buf, count, datatype)? }, message)?;
+    rt.nonblocking(id, comm.map_or(Culprit::Comm(mpi::COMM_SELF), |comm| culprit(&comm)))
+}
+
+fn await_message(rt: &Runtime, pattern: Pattern) -> Status {
+    if pattern.is_proc_null() { Status::PROC_NULL } else { rt.engine.wait_for_message(pattern.from, pattern.envelope) }
+}
+
+fn look_for_message(rt: &Runtime, pattern: Pattern) -> Option<Status> {
+    let mut found = pattern.is_proc_null().then_some(Status::PROC_NULL);
+    rt.engine.test(|| {
+        found = found.or_else(|| rt.engine.probe(pattern.envelope));
+        found.is_some()
+    });
+    found
+}
+
+/// Takes the message that a probe has just found.
+fn claim(rt: &Runtime, pattern: Pattern, comm: &Rc<Comm>) -> Result<Message> {
+    match rt.engine.claim(pattern.envelope) {
+        Some(message) => rt.messages.insert((message, comm.clone())),
+        None => Ok(mpi::MESSAGE_NO_PROC),
+    }
+}
+
+fn start(rt: &Runtime, buffer: Buffer, message: &mut Message) -> Result<(RequestId, Option<Rc<Comm>>)> {
+    if *message == mpi::MESSAGE_NO_PROC {
+        *message = Handle::NULL;
+        return Ok((receive_nothing(&rt.engine), None));
+    }
+    let (message, comm) = rt.messages.remove(message)?;
+    Ok((rt.engine.start_claimed(message, buffer), Some(comm)))
+}
