@@ -1,8 +1,15 @@
 //! One ABI-neutral function for each operation of the standard, and a file for each chapter.
 
-pub mod errors;
-pub mod p2p;
-pub mod probe;
 pub mod buffered;
-pub mod request;
 pub mod completion;
+pub mod datatype;
+pub mod datatype_create;
+pub mod datatype_select;
+pub mod errors;
+pub mod group;
+pub mod op;
+pub mod p2p;
+pub mod pack;
+pub mod probe;
+pub mod request;
+pub mod status;

@@ -20,7 +20,8 @@ pub struct Darray {
     pub rank: i32,
     pub gsizes: Vec<i64>,
     pub distribs: Vec<i32>,
-    pub dargs: Vec<i32>,
+    /// `None` is `MPI_DISTRIBUTE_DFLT_DARG`.
+    pub dargs: Vec<Option<i32>>,
     pub psizes: Vec<i32>,
     pub order: i32,
 }
@@ -76,11 +77,11 @@ impl Darray {
                 return Err(error!(ERR_ARG, "array_of_distribs[{axis}] must be {allowed}"));
             }
         };
-        let block = if darg == mpi::DISTRIBUTE_DFLT_DARG { least } else { darg.into() };
+        let block = darg.map_or(least, i64::from);
         ensure!(
             block >= least,
             ERR_ARG,
-            "array_of_dargs[{axis}] is {darg}, but must be MPI_DISTRIBUTE_DFLT_DARG or at least {least}"
+            "array_of_dargs[{axis}] is {block}, but must be MPI_DISTRIBUTE_DFLT_DARG or at least {least}"
         );
         Ok(block)
     }

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::{Class, Datatype, Definition, Recipe, Unit};
+use crate::base::args::Content;
 use crate::base::mpi;
 
 /// The call that made a type. A large-count call gives its counts and displacements as `large_counts`.
 #[derive(Debug, Default)]
 pub struct Contents {
     pub combiner: i32,
-    pub integers: Vec<i32>,
+    pub integers: Vec<Content>,
     pub addresses: Vec<isize>,
     pub large_counts: Vec<i64>,
     pub datatypes: Vec<Rc<Definition>>,
@@ -30,7 +31,7 @@ impl Contents {
         let (combiner, old) = match recipe {
             Recipe::Named(_) => return mpi::COMBINER_NAMED,
             Recipe::Fortran { precision, range, like } => {
-                self.integers.extend((like.class != Class::Integer).then_some(precision).into_iter().chain([range]));
+                self.ints(&[*precision, *range][usize::from(like.class == Class::Integer)..]);
                 return match like.class {
                     Class::Integer => mpi::COMBINER_F90_INTEGER,
                     Class::Complex => mpi::COMBINER_F90_COMPLEX,
@@ -60,15 +61,19 @@ impl Contents {
                 return mpi::COMBINER_STRUCT;
             }
             Recipe::Subarray(array, old) => {
-                self.integers.push(array.sizes.len() as i32);
+                self.ints(&[array.sizes.len() as i32]);
                 self.counts(array.sizes.iter().chain(&array.subsizes).chain(&array.starts).copied());
-                self.integers.push(array.order);
+                self.integers.push(Content::Order(array.order));
                 (mpi::COMBINER_SUBARRAY, old)
             }
             Recipe::Darray(array, old) => {
-                self.integers.extend([array.size, array.rank, array.gsizes.len() as i32]);
+                self.ints(&[array.size, array.rank, array.gsizes.len() as i32]);
                 self.counts(array.gsizes.iter().copied());
-                self.integers.extend([&array.distribs[..], &array.dargs, &array.psizes, &[array.order]].concat());
+                self.integers.extend(array.distribs.iter().copied().map(Content::Distribution));
+                let darg = |darg: &Option<i32>| darg.map_or(Content::DefaultDarg, |darg| Content::Int(darg.into()));
+                self.integers.extend(array.dargs.iter().map(darg));
+                self.ints(&array.psizes);
+                self.integers.push(Content::Order(array.order));
                 (mpi::COMBINER_DARRAY, old)
             }
             Recipe::Resized { lb, extent, old } => {
@@ -78,6 +83,10 @@ impl Contents {
         };
         self.datatypes.push(old.clone());
         combiner
+    }
+
+    fn ints(&mut self, values: &[i32]) {
+        self.integers.extend(values.iter().map(|&value| Content::Int(value.into())));
     }
 
     fn lengths(&mut self, lengths: &[usize]) -> &mut Self {
@@ -93,12 +102,11 @@ impl Contents {
         }
     }
 
-    /// Unless the call was a large-count one, these came as `int`s.
     fn counts(&mut self, counts: impl Iterator<Item = i64>) {
         if self.large {
             self.large_counts.extend(counts);
         } else {
-            self.integers.extend(counts.map(|count| count as i32));
+            self.integers.extend(counts.map(Content::Int));
         }
     }
 }

@@ -162,7 +162,8 @@ pub(super) fn reserve<T>(len: usize) -> Result<Vec<T>> {
     Ok(values)
 }
 
-pub(super) fn collect<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+/// Collects one value for each block of a datatype.
+pub fn collect<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     let mut values = reserve(source.len())?;
     values.extend(source);
     Ok(values)

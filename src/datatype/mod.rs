@@ -26,7 +26,7 @@ use std::rc::Rc;
 pub use array::{Darray, Subarray};
 pub use buffer::Buffer;
 pub use contents::Contents;
-pub use layout::Layout;
+pub use layout::{Layout, collect};
 pub use named::{Class, Named, Scalar};
 pub use recipe::{Recipe, Unit};
 pub use scratch::Scratch;
@@ -42,6 +42,8 @@ pub struct Datatype {
     /// The size if the type is committed and an array of it is one run of bytes from the buffer's address; else 0.
     plain_size: Cell<usize>,
     committed: Cell<bool>,
+    /// Whether the program has freed the handle, which may outlast that for the sake of pending operations.
+    pub freed: Cell<bool>,
     /// What a user's reduction function is given. Null until the type is in a table.
     pub handle: Cell<Handle<kind::Datatype>>,
     pub name: RefCell<Cow<'static, str>>,
@@ -61,7 +63,7 @@ pub struct Definition {
 
 /// A fresh object for each predefined type.
 pub fn predefined() -> impl Iterator<Item = (Handle<kind::Datatype>, Rc<Datatype>)> {
-    named::ALL.iter().map(|named| (named.handle, Datatype::named(named)))
+    Named::all().map(|named| (named.handle, Datatype::named(named)))
 }
 
 impl Datatype {
@@ -93,6 +95,7 @@ impl Datatype {
         Rc::new(Self {
             plain_size: Cell::new(0),
             committed: Cell::new(false),
+            freed: Cell::new(false),
             handle: Cell::new(Handle::NULL),
             name: RefCell::default(),
             definition,
@@ -217,6 +220,7 @@ impl fmt::Display for Datatype {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match (self.recipe(), self.name.borrow().as_ref()) {
             (Recipe::Named(named), _) => out.write_str(named.name),
+            (Recipe::Fortran { like, .. }, _) => write!(out, "the Fortran kind that resembles {}", like.name),
             (_, "") => out.write_str("the derived datatype"),
             (_, name) => write!(out, "the derived datatype \"{name}\""),
         }

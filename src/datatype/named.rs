@@ -64,6 +64,10 @@ impl Scalar {
 }
 
 impl Named {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        ALL.iter()
+    }
+
     /// The row of a predefined handle other than the null one.
     pub fn of(handle: Handle<kind::Datatype>) -> &'static Self {
         Self::find(handle).expect("the datatype is predefined")
@@ -103,7 +107,7 @@ macro_rules! table {
 }
 
 /// In the order of the handles. The character types count as integers, since programs reduce them.
-pub(super) static ALL: &[Named] = table! {
+static ALL: &[Named] = table! {
     AINT: Integer, I64, 8;
     COUNT: Integer, I64, 8;
     OFFSET: Integer, I64, 8;

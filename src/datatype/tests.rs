@@ -178,7 +178,7 @@ proptest! {
         });
         let expected: Vec<_> = (0..total).filter(|&index| owner(index) == rank).map(|index| index as isize).collect();
         let (distribs, order) = (vec![mpi::DISTRIBUTE_CYCLIC; axes.len()], if fortran { mpi::ORDER_FORTRAN } else { mpi::ORDER_C });
-        let darray = Darray { size, rank, gsizes, distribs, dargs, psizes, order };
+        let darray = Darray { size, rank, gsizes, distribs, dargs: dargs.into_iter().map(Some).collect(), psizes, order };
         let datatype = Datatype::new(Recipe::Darray(darray, Datatype::of(mpi::BYTE).definition())).unwrap();
         prop_assert_eq!((datatype.lb(), datatype.extent()), (0, total as isize));
         prop_assert_eq!(displacements(&datatype.layout(1).unwrap(), 0), expected);
@@ -190,7 +190,7 @@ fn the_table_has_every_predefined_handle_in_order() {
     let rows = include_str!("../../abi/constants.txt").lines().map(|row| row.split_whitespace().collect::<Vec<_>>());
     let listed = rows.filter(|row| row.get(1) == Some(&"Datatype") && row[0] != "DATATYPE_NULL").count();
     assert_eq!(predefined().count(), listed);
-    assert!(named::ALL.is_sorted_by(|left, right| left.handle.index() < right.handle.index()));
+    assert!(Named::all().is_sorted_by(|left, right| left.handle.index() < right.handle.index()));
 }
 
 #[test]

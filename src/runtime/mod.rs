@@ -28,6 +28,9 @@ pub struct Runtime {
     pub call: Cell<&'static Call>,
     pub comms: Objects<kind::Comm, Rc<Comm>>,
     pub datatypes: Objects<kind::Datatype, Rc<Datatype>>,
+    /// Datatypes that the program freed while an operation was using them.
+    pub retired_datatypes: RefCell<Vec<Handle<kind::Datatype>>>,
+    pub fortran_datatypes: RefCell<FortranDatatypes>,
     pub ops: Objects<kind::Op, Rc<Op>>,
     pub groups: Objects<kind::Group, Group>,
     pub errhandlers: Errhandlers,
@@ -46,6 +49,9 @@ pub struct Runtime {
     /// What was wrong with the settings. It is reported on joining, when we know our rank.
     settings_report: Result<Vec<String>>,
 }
+
+/// The types selected so far, by the named type that each resembles, the precision and the range.
+type FortranDatatypes = rustc_hash::FxHashMap<(Handle<kind::Datatype>, i32, i32), Handle<kind::Datatype>>;
 
 /// An entry point, as messages name it.
 pub struct Call {
@@ -93,6 +99,8 @@ impl Runtime {
             call: Cell::new(&Call { name: "MPI" }),
             comms: Objects::default(),
             datatypes: Objects::default(),
+            retired_datatypes: RefCell::default(),
+            fortran_datatypes: RefCell::default(),
             ops: Objects::default(),
             groups: Objects::default(),
             null_file: Properties::new(errhandlers.predefined(mpi::ERRORS_RETURN)),

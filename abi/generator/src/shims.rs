@@ -106,7 +106,8 @@ fn call(function: &Function, target: &str) -> String {
         true => (format!("{target}::<A{}>", if function.result.is_some() { ", _" } else { "" }), None),
         false => (format!("api::{target}"), Some("rt".to_owned()).filter(|_| !function.is("unlocked"))),
     };
-    let arguments: Vec<_> = first.into_iter().chain(inputs.iter().map(|input| argument(input))).collect();
+    let form = function.is("knows-form").then(|| function.name.ends_with("_c").to_string());
+    let arguments: Vec<_> = first.into_iter().chain(inputs.iter().map(|input| argument(input))).chain(form).collect();
     let call = format!("{target}({})", arguments.join(", "));
     if let Some(result) = &function.result {
         lines.push(format!("ffi::encode::<A, {}, _>({call}, \"the result\")", kind(result)));

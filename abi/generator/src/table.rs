@@ -128,7 +128,7 @@ fn parse(chapter: &str, row: &str, kinds: &Kinds) -> Result<Vec<Function>, Strin
     let (list, tail) = rest.split_once(')').ok_or("no )")?;
     let (marks, target) = split(tail, "->");
     let mark = |word: &str| match word {
-        "@anytime" | "@unlocked" | "@tool" | "@c-only" | "@standard" | "@mpich" | "@openmpi" => {
+        "@anytime" | "@unlocked" | "@tool" | "@c-only" | "@knows-form" | "@standard" | "@mpich" | "@openmpi" => {
             Ok(word[1..].to_owned())
         }
         _ => Err(format!("unknown mark {word}")),
