@@ -16,3 +16,4 @@ pub mod comm;
 pub mod runtime;
 pub mod api;
 pub mod ffi;
+pub mod launch;

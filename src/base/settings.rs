@@ -42,6 +42,16 @@ settings! {
         "Lets a helper thread finish started operations while the program computes.";
     spin_microseconds: u64 = "200",
         "How long a waiting rank polls before it sleeps.";
+    rsh: String = "",
+        "The program through which mpiexec reaches other hosts, called as PROGRAM HOST COMMAND. By default, srun or ssh.";
+    host_timeout: u64 = "30",
+        "The seconds within which a job ends once one of its hosts has stopped answering.";
+    cc: String = "cc",
+        "The compiler that mpicc runs.";
+    cxx: String = "c++",
+        "The compiler that mpicxx runs.";
+    fc: String = "gfortran",
+        "The compiler that mpifort runs. It must be able to read the modules, which were compiled at installation.";
 }
 
 /// One row of the table.

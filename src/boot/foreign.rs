@@ -48,6 +48,7 @@ pub fn join() -> Result<Option<Boot>> {
     }
     let Some(member) = find_launcher()? else { return Ok(None) };
     process::export(TAKEN, &place);
+    process::buffer_by_line();
     agree(member).map(Some)
 }
 
@@ -103,7 +104,8 @@ fn agree(member: Member) -> Result<Boot> {
         return Err(error!(ERR_OTHER, "the launcher has garbled the job's identity"));
     };
     let (job, universe_size) = (u64::from_le_bytes(*job), universe_size.unwrap_or(size).max(size));
-    Ok(Boot { job, rank, size, app_number, universe_size, placement, crowded, secret: *secret, memory, launcher })
+    let (secret, names) = (*secret, Default::default());
+    Ok(Boot { job, rank, size, app_number, universe_size, placement, crowded, secret, memory, launcher, names })
 }
 
 /// For a launcher that does not say where ranks run. A host is one network namespace of one running kernel.

@@ -5,16 +5,20 @@
 mod alone;
 mod foreign;
 pub mod line;
+mod names;
 pub mod own;
 mod placement;
 mod pmi;
 
+use std::ffi::OsString;
 use std::os::fd::OwnedFd;
+
+use serde::{Deserialize, Serialize};
 
 pub use placement::Placement;
 
 use crate::base::{Error, Result};
-use crate::error;
+use crate::{ensure, error};
 
 /// This process's membership of a job.
 pub struct Boot {
@@ -31,16 +35,47 @@ pub struct Boot {
     secret: Secret,
     memory: OwnedFd,
     launcher: Box<dyn Launcher>,
+    names: names::Adverts,
 }
 
 /// Known to the ranks of a job and to nobody else.
 pub type Secret = [u8; 32];
+
+/// One of the programs of a job that is to be started.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub command: OsString,
+    /// Without the command itself.
+    pub arguments: Vec<OsString>,
+    pub count: u32,
+    /// By default, the caller's.
+    pub directory: Option<OsString>,
+    /// Directories, separated by colons, in which to look for the command before those of PATH.
+    pub path: Option<OsString>,
+    /// As for `mpiexec --host`. By default, the hosts of the first job.
+    pub host: Option<String>,
+    /// Variables for this program alone.
+    pub environment: Vec<(OsString, OsString)>,
+}
+
+/// A running job's request for a further one.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Spawn(pub Vec<Program>);
+
+const CANNOT_SPAWN: &str =
+    "only Ferry's own mpiexec can start further processes, and another launcher started this job";
 
 /// What every kind of launcher does for a rank.
 trait Launcher: Send {
     fn put(&mut self, key: &str, value: &[u8]) -> Result;
     fn fence(&mut self) -> Result;
     fn get(&mut self, rank: u32, key: &str) -> Result<Vec<u8>>;
+    fn spawn(&mut self, job: &Spawn) -> Result;
+    /// False if the name is taken.
+    fn publish(&mut self, service: &str, port: &str) -> Result<bool>;
+    fn lookup(&mut self, service: &str) -> Result<Option<String>>;
+    /// False if there is no such name.
+    fn unpublish(&mut self, service: &str) -> Result<bool>;
     /// Asks for the job to be ended. It may return before that happens.
     fn abort(&mut self, code: i32);
     fn finalize(&mut self) -> Result;
@@ -79,6 +114,36 @@ impl Boot {
 
     pub fn secret(&self) -> Result<Secret> {
         Ok(self.secret)
+    }
+
+    /// Has the launcher start a further job, whose ranks have `environment` added to the launcher's.
+    /// It returns once they all run, or with `ERR_SPAWN` and none of them left.
+    pub fn spawn(&mut self, programs: &[Program], environment: &[(String, String)]) -> Result {
+        let here = std::env::current_dir().map_err(failed("find the working directory"))?;
+        let mut programs = programs.to_vec();
+        for program in &mut programs {
+            program.directory = Some(program.directory.as_ref().map_or(here.clone(), |path| here.join(path)).into());
+            program.environment.extend(environment.iter().map(|(name, value)| (name.into(), value.into())));
+        }
+        self.launcher.spawn(&Spawn(programs))
+    }
+
+    /// Makes `port` known as `service` to all the ranks of this launcher, and to this user's other jobs on this host.
+    pub fn publish(&mut self, service: &str, port: &str) -> Result {
+        ensure!(self.launcher.publish(service, port)?, ERR_SERVICE, "the service {service:?} is already published");
+        self.names.post(service, port);
+        Ok(())
+    }
+
+    pub fn lookup(&mut self, service: &str) -> Result<String> {
+        let port = self.launcher.lookup(service)?.or_else(|| names::read(service));
+        port.ok_or_else(|| error!(ERR_NAME, "nobody has published the service {service:?}"))
+    }
+
+    pub fn unpublish(&mut self, service: &str) -> Result {
+        self.names.withdraw(service);
+        ensure!(self.launcher.unpublish(service)?, ERR_SERVICE, "the service {service:?} is not published");
+        Ok(())
     }
 
     /// Ends the whole job. `code` becomes the launcher's exit status.

@@ -4,13 +4,19 @@
 //! protocol is PMI-1.
 
 use std::fmt;
+use std::os::fd::AsFd;
+
+use rustix::process::{PidfdFlags, getpid, pidfd_open};
 
 use super::line::Line;
 use super::pmi::{Connection, Pmi};
 use super::{Boot, Placement, failed};
 use crate::base::Result;
 use crate::error;
-use crate::sys::local;
+use crate::sys::{local, process};
+
+/// With this argument, `mpiexec` takes its parent for rank 0 of a job, and its standard input for that rank's socket.
+pub const ADOPT: &str = "--adopt-parent";
 
 /// How a rank reaches its agent.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,10 +54,15 @@ pub(super) fn join(ticket: &Ticket) -> Result<Option<Boot>> {
         Some(socket) => Connection::new(socket),
         None => Connection::new(local::connect(&ticket.agent).map_err(failed("reach the mpiexec that started us"))?),
     };
-    let reply = connection.ask(&format!("cmd=join place={} pid={}", ticket.place, std::process::id()), "joined")?;
+    // With this the agent can watch and signal us, though we may not be its child.
+    let us = pidfd_open(getpid(), PidfdFlags::empty()).ok();
+    let request = format!("cmd=join place={} pid={}", ticket.place, std::process::id());
+    connection.send(&request, us.as_ref().map(AsFd::as_fd))?;
+    let reply = connection.expect("joined")?;
     if !reply.succeeded() {
         return Ok(None);
     }
+    process::buffer_by_line();
     let (job, rank, size) = (reply.value("job")?, reply.value("rank")?, reply.value("size")?);
     let lacks = |what| error!(ERR_OTHER, "mpiexec's greeting lacks {what}");
     Ok(Some(Boot {
@@ -64,6 +75,7 @@ pub(super) fn join(ticket: &Ticket) -> Result<Option<Boot>> {
         crowded: reply.value("crowded")?,
         secret: reply.bytes("secret")?.try_into().map_err(|_| lacks("a secret"))?,
         memory: connection.descriptor.take().ok_or_else(|| lacks("the shared memory; are too many files open?"))?,
-        launcher: Box::new(Pmi { connection, rank, space: job.to_string(), piece: 1 << 16 }),
+        launcher: Box::new(Pmi::own(connection, rank)),
+        names: Default::default(),
     }))
 }

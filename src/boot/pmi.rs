@@ -5,7 +5,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 
 use super::foreign::Member;
 use super::line::Line;
-use super::{Launcher, Placement, failed, missing};
+use super::{CANNOT_SPAWN, Launcher, Placement, Spawn, failed, missing};
 use crate::base::Result;
 use crate::sys::local;
 use crate::{ensure, error};
@@ -59,12 +59,14 @@ impl Connection {
 }
 
 pub struct Pmi {
-    pub connection: Connection,
-    pub rank: u32,
+    connection: Connection,
+    rank: u32,
+    /// The launcher is our own `mpiexec`.
+    own: bool,
     /// The name of the job's key-value space.
-    pub space: String,
+    space: String,
     /// The most bytes that one PMI value holds. Longer ones take several keys.
-    pub piece: usize,
+    piece: usize,
 }
 
 /// Joins by way of `PMI_PORT`, where the launcher tells us our rank.
@@ -87,12 +89,16 @@ pub fn join(mut connection: Connection, rank: u32, size: u32) -> Result<Member> 
     let app_number = connection.ask("cmd=get_appnum", "appnum")?.value("appnum").ok();
     let universe_size = connection.ask("cmd=get_universe_size", "universe_size")?.value("size").ok();
     // A whole line must stay under 1024 bytes, and a byte takes two digits.
-    let mut pmi = Pmi { connection, rank, space, piece: longest.clamp(8, 640) / 2 - 1 };
+    let mut pmi = Pmi { connection, rank, own: false, space, piece: longest.clamp(8, 640) / 2 - 1 };
     let placement = pmi.value("PMI_process_mapping")?.and_then(|mapping| Placement::parse(&mapping, size));
     Ok(Member { rank, size, app_number, universe_size, placement, launcher: Box::new(pmi) })
 }
 
 impl Pmi {
+    pub fn own(connection: Connection, rank: u32) -> Self {
+        Self { connection, rank, own: true, space: "job".into(), piece: 1 << 14 }
+    }
+
     fn value(&mut self, key: &str) -> Result<Option<String>> {
         let reply = self.connection.ask(&format!("cmd=get kvsname={} key={key}", self.space), "get_result")?;
         Ok(reply.get("value").filter(|_| reply.succeeded()).map(String::from))
@@ -127,8 +133,34 @@ impl Launcher for Pmi {
         hex::decode(digits).map_err(|_| error!(ERR_OTHER, "the launcher has garbled the `{key}` of rank {rank}"))
     }
 
+    fn spawn(&mut self, job: &Spawn) -> Result {
+        ensure!(self.own, ERR_SPAWN, "{CANNOT_SPAWN}");
+        let request = hex::encode(postcard::to_stdvec(job).map_err(failed("describe the new job"))?);
+        let reply = self.connection.ask(&format!("cmd=start_job job={request}"), "job_started")?;
+        ensure!(reply.succeeded(), ERR_SPAWN, "{}", String::from_utf8_lossy(&reply.bytes("reason")?));
+        Ok(())
+    }
+
+    fn publish(&mut self, service: &str, port: &str) -> Result<bool> {
+        let request = format!("cmd=publish_name service={} port={}", hex::encode(service), hex::encode(port));
+        ensure!(self.own || request.len() < 1024, ERR_SERVICE, "the names are too long for this launcher");
+        Ok(self.connection.ask(&request, "publish_result")?.succeeded())
+    }
+
+    fn lookup(&mut self, service: &str) -> Result<Option<String>> {
+        let reply =
+            self.connection.ask(&format!("cmd=lookup_name service={}", hex::encode(service)), "lookup_result")?;
+        Ok(reply.bytes("port").ok().filter(|_| reply.succeeded()).and_then(|port| String::from_utf8(port).ok()))
+    }
+
+    fn unpublish(&mut self, service: &str) -> Result<bool> {
+        let request = format!("cmd=unpublish_name service={}", hex::encode(service));
+        Ok(self.connection.ask(&request, "unpublish_result")?.succeeded())
+    }
+
     fn abort(&mut self, code: i32) {
-        let _ = self.connection.send(&format!("cmd=abort exitcode={}", super::abort_status(code)), None);
+        let code = if self.own { code } else { super::abort_status(code) };
+        let _ = self.connection.send(&format!("cmd=abort exitcode={code}"), None);
     }
 
     fn finalize(&mut self) -> Result {

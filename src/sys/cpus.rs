@@ -3,19 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rustix::thread::{CpuSet, sched_getaffinity};
 
 /// The CPUs in the calling thread's affinity mask, ascending. Empty if the kernel will not say.
 pub fn allowed() -> Vec<usize> {
     let mask = sched_getaffinity(None).unwrap_or_default();
     (0..CpuSet::MAX_CPU).filter(|&cpu| mask.is_set(cpu)).collect()
-}
-
-/// Confines the calling thread, and the processes that it starts, to `cpus`.
-pub fn confine(cpus: &[usize]) -> std::io::Result<()> {
-    let mut mask = CpuSet::new();
-    cpus.iter().for_each(|&cpu| mask.set(cpu));
-    Ok(sched_setaffinity(None, &mask)?)
 }
 
 /// Whether `ranks` processes that share `cpus` CPUs must take turns.

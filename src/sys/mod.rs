@@ -9,3 +9,6 @@ pub mod cross_memory;
 pub mod float_mode;
 pub mod mapping;
 pub mod thread;
+pub mod child;
+pub mod poll;
+pub mod signals;

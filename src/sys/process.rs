@@ -1,5 +1,39 @@
-//! The end of this process, and its environment.
+//! This process itself: its streams, its environment, its code and its end.
 #![allow(unsafe_code)]
+
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+/// Makes C's standard streams act on a launcher's pipes as they do on a terminal: a line goes out when it is whole,
+/// and a prompt when the program reads.
+pub fn buffer_by_line() {
+    unsafe extern "C" {
+        static stdin: *mut libc::FILE;
+        static stdout: *mut libc::FILE;
+        fn __fbufsize(stream: *mut libc::FILE) -> usize;
+    }
+    let kind = rustix::fs::fstat(std::io::stdout()).map(|status| rustix::fs::FileType::from_raw_mode(status.st_mode));
+    // SAFETY: the streams are libc's own. With no new buffer, glibc only sets a flag, even on a stream in use.
+    unsafe {
+        for stream in [stdin, stdout] {
+            // A buffer of one byte means that the program has turned buffering off.
+            if kind == Ok(rustix::fs::FileType::Fifo) && __fbufsize(stream) != 1 {
+                libc::setvbuf(stream, std::ptr::null_mut(), libc::_IOLBF, 0);
+            }
+        }
+    }
+}
+
+/// The file that holds this code.
+pub fn library_path() -> Option<PathBuf> {
+    // SAFETY: zero is a valid Dl_info, and dladdr fills it with strings that live while we are loaded.
+    unsafe {
+        let mut found = std::mem::zeroed::<libc::Dl_info>();
+        let known = libc::dladdr(library_path as *const _, &mut found) != 0 && !found.dli_fname.is_null();
+        known.then(|| std::fs::canonicalize(OsStr::from_bytes(CStr::from_ptr(found.dli_fname).to_bytes())).ok())?
+    }
+}
 
 /// Writes out what C's streams hold.
 pub fn flush_streams() {

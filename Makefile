@@ -1,0 +1,51 @@
+# The few commands that people type. Cargo does the building.
+
+PREFIX ?= /usr/local
+# `release` is the fastest library, and `quick` the fastest to rebuild.
+PROFILE ?= release
+ABIS ?= standard mpich openmpi
+# Words for the integration tests, such as a filter: make test-integration ARGS=launcher
+ARGS ?=
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+
+# Recipes read these from the environment, so that a path may hold any character.
+export PREFIX DESTDIR ABIS CARGO_TARGET_DIR
+
+TRIAL = $(CARGO_TARGET_DIR)/trial
+
+.PHONY: build install trial demo test test-unit test-models test-integration lint clean
+.NOTPARALLEL:
+
+build:
+	$(CARGO) build --locked --profile $(PROFILE) -p ferry-mpi $(ABIS:%=-p ferry-%)
+
+install: build
+	scripts/install "$$CARGO_TARGET_DIR/$(PROFILE)" "$$DESTDIR$$PREFIX"
+
+# An installation inside the build directory, for the demonstration and the tests.
+trial:
+	$(MAKE) --no-print-directory install PROFILE=quick DESTDIR= PREFIX="$(TRIAL)"
+
+demo: ABIS = standard
+demo: trial
+	"$(TRIAL)/bin/mpicc" -O2 -Wall -Wextra examples/stencil.c -o "$$CARGO_TARGET_DIR/stencil" -lm
+	"$(TRIAL)/bin/mpiexec" -n 4 "$$CARGO_TARGET_DIR/stencil"
+
+test: test-unit test-models test-integration
+
+test-unit:
+	$(CARGO) test --locked --profile quick --config profile.quick.debug-assertions=true \
+		--config profile.quick.overflow-checks=true --target-dir "$$CARGO_TARGET_DIR/unit" --lib
+
+test-models:
+	RUSTFLAGS="--cfg loom" $(CARGO) test --locked --profile quick --target-dir "$$CARGO_TARGET_DIR/loom" --lib models
+
+test-integration: trial
+	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick --test integration -- $(ARGS)
+
+lint:
+	scripts/lint
+
+clean:
+	$(CARGO) clean

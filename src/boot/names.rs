@@ -1,0 +1,66 @@
+//! Service names between jobs that have no launcher in common, but one user and one host.
+//!
+//! A name is a socket that answers with the port, so it goes when its publisher does and leaves no file.
+
+use std::collections::HashMap;
+use std::hash::Hasher;
+use std::io::{ErrorKind, Read};
+use std::os::unix::net::UnixListener;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use crate::sys::local;
+
+/// The names that this process has published.
+#[derive(Default)]
+pub struct Adverts(HashMap<String, Advert>);
+
+struct Advert {
+    listener: Arc<UnixListener>,
+    server: Option<JoinHandle<()>>,
+}
+
+impl Adverts {
+    /// If another job has the name already, it keeps it: our own ranks still find ours, through the launcher.
+    pub fn post(&mut self, service: &str, port: &str) {
+        let Ok(listener) = local::listen(&socket_name(service)).map(Arc::new) else { return };
+        let (theirs, answer) = (listener.clone(), format!("{service}\0{port}"));
+        let serve = move || {
+            loop {
+                match local::accept(&theirs) {
+                    Ok(asker) => drop(local::send(asker, answer.as_bytes(), None)),
+                    Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {}
+                    Err(_) => return,
+                }
+            }
+        };
+        let server = std::thread::Builder::new().name("ferry-name".into()).spawn(serve).ok();
+        self.0.insert(service.into(), Advert { listener, server });
+    }
+
+    pub fn withdraw(&mut self, service: &str) {
+        self.0.remove(service);
+    }
+}
+
+impl Drop for Advert {
+    fn drop(&mut self) {
+        let _ = rustix::net::shutdown(&*self.listener, rustix::net::Shutdown::Both);
+        self.server.take().map(JoinHandle::join);
+    }
+}
+
+pub fn read(service: &str) -> Option<String> {
+    let (mut stream, mut answer) = (local::connect(&socket_name(service)).ok()?, String::new());
+    stream.set_read_timeout(Some(Duration::from_secs(30))).ok()?;
+    stream.read_to_string(&mut answer).ok()?;
+    Some(answer.strip_prefix(service)?.strip_prefix('\0')?.into())
+}
+
+/// A socket's name is short, so it holds a hash, and the answer repeats the service.
+fn socket_name(service: &str) -> String {
+    let mut hasher = rustc_hash::FxHasher::default();
+    hasher.write(service.as_bytes());
+    format!("ferry-name-{}-{:x}", rustix::process::geteuid().as_raw(), hasher.finish())
+}

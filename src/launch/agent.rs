@@ -1,0 +1,276 @@
+//! The agent of one host. It obeys orders and reports events; all that it decides is who holds a rank's place.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use rustix::process::{PidfdFlags, getppid, pidfd_open};
+
+use super::executable::{Executable, foreign_library};
+use super::message::{Ending, Event, Order, Plan, RankId, Stray};
+use super::rank::{Member, Rank, Socket};
+use super::start::Site;
+use super::tree::Tree;
+use crate::base::Result;
+use crate::boot::line::Line;
+use crate::boot::{failed, random};
+use crate::sys::local;
+use crate::sys::poll::{Poll, Ready, nonblocking};
+
+pub struct Agent {
+    /// What the director has yet to hear.
+    pub events: Vec<Event>,
+    site: Site,
+    ranks: BTreeMap<RankId, Rank>,
+    jobs: HashMap<u32, LocalJob>,
+    listener: UnixListener,
+    /// Connections that have not yet said which rank they come from.
+    callers: Vec<Socket>,
+    input: Option<File>,
+    unwritten_input: Vec<u8>,
+    hold: bool,
+    buffer: Vec<u8>,
+}
+
+struct LocalJob {
+    plan: Box<Plan>,
+    executables: Vec<Option<Executable>>,
+    crowded: bool,
+    ranks: usize,
+    /// The memory for each round of joining, and how many ranks have yet to take it.
+    memory: HashMap<u32, (OwnedFd, usize)>,
+    began: Instant,
+    /// When to look next for ranks that have loaded another MPI library. `None` once any has joined or been reported.
+    inspection: Option<Instant>,
+}
+
+impl Agent {
+    pub fn new(remote: bool) -> Result<Self> {
+        let agent = format!("ferry-agent-{}", hex::encode(random::<12>()?));
+        Ok(Self {
+            events: Vec::new(),
+            listener: local::listen(&agent).and_then(nonblocking).map_err(failed("listen for ranks"))?,
+            site: Site { tree: Tree::find()?, agent, remote },
+            ranks: BTreeMap::new(),
+            jobs: HashMap::new(),
+            callers: Vec::new(),
+            input: None,
+            unwritten_input: Vec::new(),
+            hold: false,
+            buffer: vec![0; 1 << 16],
+        })
+    }
+
+    /// Takes our parent, which has started without us, for a rank.
+    pub fn adopt_parent(&mut self, id: RankId, socket: UnixStream) {
+        let mut rank = Rank::new(id, socket, Vec::new());
+        let handle = getppid().and_then(|parent| pidfd_open(parent, PidfdFlags::empty()).ok());
+        rank.member = Some(Member { pid: 0, handle, finalized: false });
+        self.ranks.insert(id, rank);
+    }
+
+    pub fn obey(&mut self, order: Order) {
+        match order {
+            Order::Start(plan) => self.start(plan),
+            Order::Reply(id, line) => {
+                if let Some(socket) = self.ranks.get_mut(&id).and_then(|rank| rank.sockets.first_mut()) {
+                    socket.reply(&line, None);
+                }
+            }
+            Order::Input(bytes) if bytes.is_empty() => self.input = None,
+            Order::Input(bytes) => self.unwritten_input = bytes,
+            Order::Hold(hold) => self.hold = hold,
+            Order::Signal { signal, job } => {
+                let ranks = self.ranks.values().filter(|rank| job.is_none_or(|job| job == rank.id.job));
+                ranks.for_each(|rank| rank.signal(signal));
+            }
+        }
+    }
+
+    /// With `hold`, output stays unread even if the director has room for it.
+    pub fn watch(&self, poll: &mut Poll, hold: bool) {
+        poll.readable(&self.listener);
+        self.callers.iter().for_each(|caller| poll.readable(&caller.stream));
+        self.ranks.values().for_each(|rank| rank.watch(poll, hold || self.hold));
+        self.jobs.values().for_each(|job| poll.until(job.inspection));
+        if let Some(input) = self.input.as_ref().filter(|_| !self.unwritten_input.is_empty()) {
+            poll.writable(input);
+        }
+    }
+
+    pub fn service(&mut self, ready: &Ready, hold: bool) {
+        self.write_input();
+        self.answer_callers(ready);
+        for id in self.ranks.keys().copied().collect::<Vec<_>>() {
+            self.read_rank(id, Some(ready));
+            if let Some(ending) = self.rank(id).check_member(ready) {
+                self.end(id, ending);
+            }
+            if self.ranks[&id].is_over(hold || self.hold) {
+                self.close(id);
+            }
+        }
+        self.inspect();
+    }
+
+    /// Hears that a child has ended, which need not be one of ours.
+    pub fn reaped(&mut self, pid: i32, status: ExitStatus) {
+        let is_it = |rank: &&Rank| rank.ending.is_none() && rank.child.as_ref().is_some_and(|child| child.pid == pid);
+        if let Some(id) = self.ranks.values().find(is_it).map(|rank| rank.id) {
+            // Its last words come before the news of its end.
+            self.read_rank(id, None);
+            self.end(id, status.signal().map_or(Ending::Exit(status.code().unwrap_or(1)), Ending::Signal));
+        }
+    }
+
+    fn start(&mut self, plan: Box<Plan>) {
+        let (job, began) = (plan.job, Instant::now());
+        let outcome = self.site.start(&plan, self.ranks.len(), &mut self.events).map(|started| {
+            let (executables, crowded, ranks) = (started.executables, started.crowded, started.ranks.len());
+            let inspection = (plan.size > 1).then(|| began + Duration::from_millis(100));
+            self.jobs
+                .insert(job, LocalJob { plan, executables, crowded, ranks, memory: HashMap::new(), began, inspection });
+            self.ranks.extend(started.ranks.into_iter().map(|rank| (rank.id, rank)));
+            self.input = started.input.or(self.input.take());
+        });
+        self.events.push(Event::Started { job, failure: outcome.err() });
+    }
+
+    fn rank(&mut self, id: RankId) -> &mut Rank {
+        self.ranks.get_mut(&id).expect("a rank is listed until it is closed")
+    }
+
+    /// If rank 0 has closed its input, the director is never asked for more.
+    fn write_input(&mut self) {
+        let Some(input) = self.input.as_mut().filter(|_| !self.unwritten_input.is_empty()) else { return };
+        match input.write(&self.unwritten_input) {
+            Ok(length) => drop(self.unwritten_input.drain(..length)),
+            Err(cause) if cause.kind() == ErrorKind::WouldBlock => {}
+            Err(_) => self.input = None,
+        }
+        if self.unwritten_input.is_empty() {
+            self.events.push(Event::InputTaken);
+        }
+    }
+
+    /// A caller that names a rank's place becomes one of that rank's sockets. Any other is dropped.
+    fn answer_callers(&mut self, ready: &Ready) {
+        if ready.has(&self.listener) {
+            self.callers.extend(local::accept(&self.listener).map(Socket::new));
+        }
+        for mut caller in std::mem::take(&mut self.callers) {
+            let Some(line) = caller.next_line() else {
+                self.callers.extend((!caller.closed).then_some(caller));
+                continue;
+            };
+            let place = line.value("place").ok().filter(|_| line.command() == "join");
+            if let Some(id) = self.ranks.values().find(|rank| Some(rank.place) == place).map(|rank| rank.id) {
+                // A member before this one may have left something unread.
+                self.read_rank(id, None);
+                self.rank(id).sockets.push(caller);
+                let last = self.rank(id).sockets.len() - 1;
+                self.hear(id, last, &line);
+            }
+        }
+    }
+
+    fn read_rank(&mut self, id: RankId, ready: Option<&Ready>) {
+        let rank = self.ranks.get_mut(&id).expect("a rank is listed until it is closed");
+        rank.read_output(ready, &mut self.buffer, &mut self.events);
+        loop {
+            let sockets = self.rank(id).sockets.iter_mut().enumerate();
+            let mut sockets = sockets.filter(|(_, socket)| ready.is_none_or(|ready| ready.has(&socket.stream)));
+            let Some((index, line)) = sockets.find_map(|(index, socket)| Some((index, socket.next_line()?))) else {
+                return;
+            };
+            self.hear(id, index, &line);
+        }
+    }
+
+    fn hear(&mut self, id: RankId, socket: usize, line: &Line) {
+        let rank = self.rank(id);
+        let pid = line.value("pid").unwrap_or(0);
+        if line.command() == "join" && rank.taken_by_other_than(pid) {
+            return rank.sockets[socket].reply("cmd=joined rc=1", None);
+        }
+        rank.sockets.swap(0, socket);
+        match (line.command(), &mut rank.member) {
+            ("join", _) => drop(self.admit(id, pid).map_err(|error| self.events.push(Event::Note(error.to_string())))),
+            ("finalize", Some(member)) => member.finalized = true,
+            _ => {}
+        }
+        self.jobs.entry(id.job).and_modify(|job| job.inspection = None);
+        self.events.push(Event::Request(id, line.text().into()));
+    }
+
+    /// Tells a rank all that it needs to know, without troubling the director.
+    fn admit(&mut self, id: RankId, pid: i32) -> Result {
+        let (Some(rank), Some(job)) = (self.ranks.get_mut(&id), self.jobs.get_mut(&id.job)) else { return Ok(()) };
+        let is_child = rank.child.as_ref().is_some_and(|child| child.pid == pid);
+        let handle = rank.sockets[0].descriptor.take().filter(|_| !is_child);
+        rank.member = Some(Member { pid, handle, finalized: false });
+        let round = rank.joins;
+        rank.joins += 1;
+        let Plan { identity, secret, size, universe_size, mapping, .. } = &*job.plan;
+        let greeting = format!(
+            "cmd=joined job={} rank={} size={size} appnum={} universe={universe_size} mapping={mapping} crowded={} secret={}",
+            identity.wrapping_add(round.into()),
+            id.rank,
+            rank.program,
+            job.crowded,
+            hex::encode(secret),
+        );
+        let memory = job.memory.remove(&round).map_or_else(|| local::shared_memory().map(|new| (new, job.ranks)), Ok);
+        rank.sockets[0].reply(&greeting, memory.as_ref().ok().map(|memory| &memory.0));
+        let (memory, takers) = memory.map_err(failed("create shared memory"))?;
+        job.memory.extend((takers > 1).then_some((round, (memory, takers - 1))));
+        Ok(())
+    }
+
+    fn end(&mut self, id: RankId, ending: Ending) {
+        let rank = self.ranks.get_mut(&id).expect("a rank is listed until it is closed");
+        rank.end(ending);
+        if let Some(job) = self.jobs.get_mut(&id.job).filter(|job| job.inspection.is_some())
+            && ending == Ending::Exit(0)
+            && let Some(stray) = job.executables[rank.program].take().and_then(|executable| executable.stray())
+        {
+            self.events.push(Event::Stray(id, stray));
+        }
+        self.events.push(Event::Ended(id, ending));
+    }
+
+    /// What a failed rank has started goes with it.
+    fn close(&mut self, id: RankId) {
+        let Some(rank) = self.ranks.remove(&id) else { return };
+        match &rank.child {
+            Some(child) if rank.ending == Some(Ending::Exit(0)) => child.spare(),
+            Some(_) => rank.signal(libc::SIGKILL),
+            None => {}
+        }
+        if self.ranks.keys().all(|other| other.job != id.job) {
+            self.jobs.remove(&id.job);
+        }
+        self.events.push(Event::Closed(id));
+    }
+
+    /// An interpreter may load an MPI library by its path. We look less and less often.
+    fn inspect(&mut self) {
+        let now = Instant::now();
+        for job in self.jobs.values_mut().filter(|job| job.inspection.is_some_and(|due| due <= now)) {
+            job.inspection = Some(now + (now - job.began) / 2);
+            let Some(rank) = self.ranks.values().find(|rank| rank.id.job == job.plan.job && rank.ending.is_none())
+            else {
+                continue;
+            };
+            if let Some(library) = rank.child.as_ref().and_then(|child| foreign_library(child.pid, &self.site.tree)) {
+                job.inspection = None;
+                self.events.push(Event::Stray(rank.id, Stray::Library(library)));
+            }
+        }
+    }
+}

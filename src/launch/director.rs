@@ -1,0 +1,381 @@
+//! The loop of `mpiexec`. It starts jobs, hears what happens to their ranks, and decides when and how it all ends.
+//!
+//! The first failure is the one that is reported and that gives the exit status: the later ones follow from it.
+
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use libc::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2};
+
+use super::console::Console;
+use super::fleet::{Fleet, HERE, News};
+use super::job::{Action, Job, Phase, Services};
+use super::message::{Event, Failure, Order, Plan, RankId, Stray};
+use super::options::Options;
+use super::planner::Planner;
+use crate::base::Result;
+use crate::boot::line::Line;
+use crate::boot::{Program, failed};
+use crate::sys::child;
+use crate::sys::poll::Poll;
+use crate::sys::signals::{Signals, describe};
+
+/// After a failure, how long the other ranks have to print their own account of it.
+const LAST_WORDS: Duration = Duration::from_millis(200);
+/// The same after we have passed on a signal to stop, when they may be writing a checkpoint.
+const CHECKPOINT: Duration = Duration::from_secs(10);
+/// How long another host has to confirm that its ranks are dead.
+const CONFIRMATION: Duration = Duration::from_secs(3);
+/// `timeout` and some shells deliver one signal twice.
+const ECHO: Duration = Duration::from_millis(200);
+/// The status of the `timeout` command.
+const TIMED_OUT: i32 = 124;
+
+pub fn run(options: Options) -> Result<i32> {
+    let mut director = Director::new(options, &[SIGHUP, SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGTSTP, SIGCONT])?;
+    let programs = director.planner.first_programs()?;
+    director.start(programs, None)?;
+    Ok(director.run())
+}
+
+/// Serves a program that began alone and now wants to spawn. It shares our terminal, so it gets Ctrl-C by itself.
+pub fn adopt_parent() -> Result<i32> {
+    let mut director = Director::new(Options::default(), &[])?;
+    let socket = std::io::stdin().as_fd().try_clone_to_owned().map_err(failed("talk to our parent"))?;
+    let mut job = Job::new(0, &[(HERE, 0)], "", 1);
+    job.ranks[0].phase = Phase::Joined;
+    director.jobs.push(job);
+    director.fleet.agent.adopt_parent(RankId { job: 0, rank: 0 }, socket.into());
+    Ok(director.run())
+}
+
+struct Director {
+    signals: Signals,
+    planner: Planner,
+    fleet: Fleet,
+    console: Console,
+    jobs: Vec<Job>,
+    services: Services,
+    /// That of the first failure.
+    status: Option<i32>,
+    stage: Stage,
+    timeout: Option<(Instant, Duration)>,
+    /// The last signal to stop that we have passed on.
+    interrupted: Option<(i32, Instant)>,
+    /// We stop ourselves as soon as the agents have been told.
+    suspending: bool,
+    holding: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Running,
+    /// The ranks are to be killed at this time.
+    Failing(Instant),
+    /// They have been. At this time we stop waiting to hear so.
+    Killed(Option<Instant>),
+}
+
+impl Director {
+    fn new(mut options: Options, signals: &[i32]) -> Result<Self> {
+        Ok(Self {
+            signals: Signals::catch(&[signals, &[SIGCHLD]].concat()).map_err(failed("catch signals"))?,
+            fleet: Fleet::new(options.shell.take())?,
+            console: Console::new(options.tag.take()),
+            timeout: options.timeout.map(|limit| (Instant::now() + limit, limit)),
+            planner: Planner::new(options)?,
+            jobs: Vec::new(),
+            services: Services::new(),
+            status: None,
+            stage: Stage::Running,
+            interrupted: None,
+            suspending: false,
+            holding: false,
+        })
+    }
+
+    fn run(mut self) -> i32 {
+        while !self.is_over() {
+            self.turn();
+        }
+        self.report_strays();
+        // Only a signal makes us leave output unwritten.
+        while !self.console.is_empty() && self.interrupted.is_none_or(|(_, when)| when.elapsed() < CHECKPOINT) {
+            self.turn();
+        }
+        self.fleet.dismiss(&self.signals);
+        self.status.unwrap_or(0)
+    }
+
+    fn is_over(&self) -> bool {
+        self.jobs.iter().all(Job::is_over)
+    }
+
+    fn turn(&mut self) {
+        let mut poll = Poll::default();
+        poll.readable(&self.signals);
+        self.fleet.watch(&mut poll);
+        self.console.watch(&mut poll);
+        poll.until(self.timeout.map(|timeout| timeout.0));
+        poll.until(self.interrupted.filter(|_| self.is_over()).map(|(_, when)| when + CHECKPOINT));
+        if let Stage::Failing(due) | Stage::Killed(Some(due)) = self.stage {
+            poll.until(due);
+        }
+        let ready = poll.wait();
+        while let Some(signal) = ready.has(&self.signals).then(|| self.signals.take()).flatten() {
+            self.signalled(signal);
+        }
+        for (host, news) in self.fleet.service(&ready) {
+            match news {
+                News::Event(event) => self.hear(host, event),
+                News::Lost(reason) => self.lose(host, reason),
+            }
+        }
+        if let Some(bytes) = self.console.read(&ready) {
+            self.fleet.order(self.jobs[0].ranks[0].host, Order::Input(bytes));
+        }
+        self.keep_time();
+        self.write_output();
+        if self.suspending && self.fleet.is_idle() {
+            self.suspending = false;
+            let _ = rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::STOP);
+        }
+    }
+
+    fn start(&mut self, programs: Vec<Program>, parent: Option<RankId>) -> Result {
+        let (mut job, plan) = self.planner.plan(self.jobs.len() as u32, programs, &mut self.fleet)?;
+        job.starting.iter().try_for_each(|&host| self.fleet.reach(host))?;
+        for (number, &host) in (0..).zip(&job.starting) {
+            self.fleet.order(host, Order::Start(Box::new(Plan { host: number, ..plan.clone() })));
+        }
+        job.parent = parent;
+        self.jobs.push(job);
+        self.console.wants_input |= plan.input;
+        Ok(())
+    }
+
+    fn hear(&mut self, host: usize, event: Event) {
+        match event {
+            Event::Started { job, failure } => {
+                let on = self.fleet.on(host);
+                let failure = failure.map(|failure| Failure { reason: format!("{}{on}", failure.reason), ..failure });
+                self.started(host, job, failure);
+            }
+            Event::Request(id, line) => {
+                let action = self.jobs[id.job as usize].hear(id.rank, &Line::new(line.as_bytes()), &mut self.services);
+                self.act(id, action);
+            }
+            Event::Ended(id, ending) => {
+                let others = (0..).zip(&self.jobs).any(|(number, job)| number != id.job && job.is_running());
+                let action = self.jobs[id.job as usize].end(id.rank, ending, others);
+                self.act(id, action);
+            }
+            Event::Closed(id) => self.close(id),
+            Event::Output(id, stream, bytes) => self.console.lines.add(id, stream, &bytes, Instant::now()),
+            Event::InputTaken => self.console.wants_input = true,
+            Event::Stray(id, stray) => self.jobs[id.job as usize].stray = Some(stray),
+            Event::Note(text) => self.console.say(format_args!("{text}{}", self.fleet.on(host))),
+            Event::Signalled(signal) => {
+                let reason = format!("the agent{} got {}", self.fleet.on(host), describe(signal));
+                self.signalled(SIGTERM);
+                self.fail(Failure { status: 128 + signal, reason }, true);
+            }
+        }
+    }
+
+    /// A spawned job that cannot start is an error for its parent to handle. The first job's is ours.
+    fn started(&mut self, host: usize, number: u32, failure: Option<Failure>) {
+        let job = &mut self.jobs[number as usize];
+        job.starting.retain(|&other| other != host);
+        let Some(failure) = failure else {
+            if let Some(parent) = job.parent.take_if(|_| job.starting.is_empty()) {
+                self.reply(parent, "cmd=job_started rc=0".into());
+            }
+            return;
+        };
+        job.stillborn = true;
+        match job.parent.take() {
+            Some(parent) => self.refuse_spawn(parent, &failure.reason),
+            None if number == 0 => self.fail(failure, true),
+            None => {}
+        }
+        self.fleet.order_all(Order::Signal { signal: SIGKILL, job: Some(number) });
+        self.close_all_on(host, number);
+    }
+
+    fn act(&mut self, id: RankId, action: Action) {
+        match action {
+            Action::Nothing => {}
+            Action::Reply(line) => self.reply(id, line),
+            Action::ReplyToAll(ranks, line) => {
+                ranks.into_iter().for_each(|rank| self.reply(RankId { rank, ..id }, line.into()))
+            }
+            Action::Spawn(_) if self.stage != Stage::Running => self.refuse_spawn(id, "the job is ending"),
+            Action::Spawn(job) => {
+                if let Err(error) = self.start(job.0, Some(id)) {
+                    self.refuse_spawn(id, &error.to_string());
+                }
+            }
+            Action::Fail { rank, failure, fatal } => {
+                let on = self.fleet.on(self.jobs[id.job as usize].ranks[rank as usize].host);
+                let reason = format!("{}{on} {}", RankId { rank, ..id }, failure.reason);
+                self.fail(Failure { reason, ..failure }, fatal);
+            }
+        }
+    }
+
+    fn reply(&mut self, id: RankId, line: String) {
+        self.fleet.order(self.jobs[id.job as usize].ranks[id.rank as usize].host, Order::Reply(id, line));
+    }
+
+    fn refuse_spawn(&mut self, parent: RankId, reason: &str) {
+        self.reply(parent, format!("cmd=job_started rc=1 reason={}", hex::encode(reason)));
+    }
+
+    fn close(&mut self, id: RankId) {
+        self.jobs[id.job as usize].close(id.rank);
+        self.console.lines.close(id, Instant::now());
+    }
+
+    fn close_all_on(&mut self, host: usize, job: u32) {
+        let ranks = (0..).zip(&self.jobs[job as usize].ranks).filter(|(_, state)| state.host == host);
+        ranks.map(|(rank, _)| RankId { job, rank }).collect::<Vec<_>>().into_iter().for_each(|id| self.close(id));
+    }
+
+    /// A host that has nothing more to do may go.
+    fn lose(&mut self, host: usize, reason: String) {
+        for number in 0..self.jobs.len() as u32 {
+            let (job, failure) = (&self.jobs[number as usize], Failure { status: 1, reason: reason.clone() });
+            if job.starting.contains(&host) {
+                self.started(host, number, Some(failure));
+            } else if !job.stillborn && job.ranks.iter().any(|rank| rank.host == host && !rank.ended) {
+                self.fail(failure, true);
+                self.kill();
+            }
+            self.close_all_on(host, number);
+        }
+    }
+
+    fn fail(&mut self, failure: Failure, fatal: bool) {
+        if self.stage != Stage::Running {
+            return;
+        }
+        if fatal || self.status.is_none() {
+            self.console.say(failure.reason);
+        }
+        self.status.get_or_insert(failure.status);
+        if fatal {
+            self.stage =
+                Stage::Failing(Instant::now() + if self.interrupted.is_some() { CHECKPOINT } else { LAST_WORDS });
+        }
+    }
+
+    fn kill(&mut self) {
+        if !matches!(self.stage, Stage::Killed(_)) {
+            self.fleet.order_all(Order::Signal { signal: SIGKILL, job: None });
+            self.stage = Stage::Killed(Some(Instant::now() + CONFIRMATION));
+        }
+    }
+
+    fn signalled(&mut self, signal: i32) {
+        match signal {
+            SIGCHLD => return std::iter::from_fn(child::reap).for_each(|(pid, end)| self.fleet.agent.reaped(pid, end)),
+            SIGQUIT => return self.report(),
+            SIGTSTP | SIGCONT => self.suspending = signal == SIGTSTP,
+            SIGINT | SIGTERM | SIGHUP => match self.interrupted {
+                Some((last, when)) if last == signal && when.elapsed() < ECHO => return,
+                Some((SIGINT, _)) if signal == SIGINT => {
+                    self.fail(
+                        Failure { status: 128 + SIGINT, reason: "interrupted again; killing the ranks".into() },
+                        true,
+                    );
+                    return self.kill();
+                }
+                _ => self.interrupted = Some((signal, Instant::now())),
+            },
+            _ => {}
+        }
+        self.fleet.order_all(Order::Signal { signal, job: None });
+    }
+
+    fn keep_time(&mut self) {
+        let now = Instant::now();
+        if let Some((_, limit)) = self.timeout.take_if(|timeout| timeout.0 <= now)
+            && !self.is_over()
+        {
+            self.fail(Failure { status: TIMED_OUT, reason: format!("the job timed out after {limit:?}") }, true);
+            self.report();
+        }
+        match self.stage {
+            Stage::Failing(due) if due <= now => self.kill(),
+            Stage::Killed(Some(due)) if due <= now => {
+                self.stage = Stage::Killed(None);
+                self.fleet.abandon().into_iter().for_each(|host| self.lose(host, String::new()));
+            }
+            _ => {}
+        }
+    }
+
+    fn write_output(&mut self) {
+        match self.console.write() {
+            Ok(()) => {}
+            // Our reader has seen enough, as `head` does.
+            Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => {
+                self.status.get_or_insert(128 + SIGPIPE);
+                self.kill();
+            }
+            Err(cause) => {
+                self.fail(Failure { status: 1, reason: format!("could not write the job's output: {cause}") }, true)
+            }
+        }
+        if self.holding != self.console.is_behind() {
+            self.holding = !self.holding;
+            self.fleet.order_all(Order::Hold(self.holding));
+        }
+    }
+
+    /// Says what the ranks are doing: on SIGQUIT, and when the time is up, [`LAST_WORDS`] before they are killed.
+    fn report(&mut self) {
+        for (job, ranks) in (0..).zip(self.jobs.iter().map(|job| &job.ranks)) {
+            let mut rank = 0;
+            for alike in ranks.chunk_by(|a, b| (a.phase, a.ended, a.host) == (b.phase, b.ended, b.host)) {
+                let state = match alike[0].phase {
+                    _ if alike[0].ended => "ended",
+                    Phase::BeforeInit => "running, before MPI_Init",
+                    Phase::Joined => "running, between MPI_Init and MPI_Finalize",
+                    Phase::Finalized => "running, after MPI_Finalize",
+                };
+                let more = if alike.len() > 1 { format!(" and the next {}", alike.len() - 1) } else { String::new() };
+                self.console.say(format_args!(
+                    "{}{more}{}: {state}",
+                    RankId { job, rank },
+                    self.fleet.on(alike[0].host)
+                ));
+                rank += alike.len() as u32;
+            }
+        }
+    }
+
+    /// Warns of a job whose processes each ran alone.
+    fn report_strays(&mut self) {
+        for job in self.jobs.iter().filter(|job| !job.anyone_joined()) {
+            let Some(stray) = &job.stray else { continue };
+            let alone =
+                format!("so its {} processes did not join this job, and each may have run as rank 0", job.ranks.len());
+            self.console.say(match stray {
+                Stray::NoInit => "warning: the program uses MPI, but no rank called Ferry's MPI_Init".into(),
+                Stray::BuiltIn => format!(
+                    "the program has another MPI library linked in statically, {alone}; \
+                     rebuild it with Ferry's mpicc, link it dynamically, or use that library's own launcher"
+                ),
+                Stray::Library(name) => format!(
+                    "the program uses {name} instead of Ferry, {alone}; \
+                     try --abi mpich or --abi openmpi, or rebuild it with Ferry's mpicc"
+                ),
+            });
+            if *stray != Stray::NoInit {
+                self.status.get_or_insert(1);
+            }
+        }
+    }
+}

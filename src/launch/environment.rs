@@ -1,0 +1,131 @@
+//! The variables that a rank starts with.
+
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+
+use super::executable::Executable;
+use super::tree::{Abi, Tree};
+use crate::base::{Result, settings::INTERNAL_PREFIX};
+use crate::boot::own::Ticket;
+use crate::error;
+
+/// These describe a place in a job. If we inherit them, they are some outer launcher's.
+const OF_A_JOB: [&str; 8] = [
+    INTERNAL_PREFIX,
+    "PMI_",
+    "PMIX_NAMESPACE",
+    "PMIX_RANK",
+    "PMIX_SERVER_",
+    "OMPI_COMM_WORLD_",
+    "OMPI_UNIVERSE_SIZE",
+    "MPI_LOCAL",
+];
+
+/// These describe a host, so a value that ssh or srun has set there stands.
+const OF_A_HOST: [&str; 8] = [
+    "HOSTNAME=",
+    "SSH_",
+    "XDG_RUNTIME_DIR=",
+    "KRB5CCNAME=",
+    "SLURM",
+    "CUDA_VISIBLE_DEVICES=",
+    "ROCR_VISIBLE_DEVICES=",
+    "GPU_DEVICE_ORDINAL=",
+];
+
+pub struct Environment(BTreeMap<OsString, OsString>);
+
+impl Environment {
+    /// The director's variables, as they apply on this host.
+    pub fn inherit(director: &[(OsString, OsString)], remote: bool) -> Self {
+        let among = |starts: &[&str], name: &OsStr| {
+            starts.iter().any(|start| match start.strip_suffix('=') {
+                Some(whole) => name == whole,
+                None => name.as_bytes().starts_with(start.as_bytes()),
+            })
+        };
+        let mut variables = BTreeMap::from_iter(director.iter().cloned());
+        if remote {
+            for (name, value) in std::env::vars_os() {
+                if among(&OF_A_HOST, &name) || !variables.contains_key(&name) {
+                    variables.insert(name, value);
+                }
+            }
+        }
+        variables.retain(|name, _| !among(&OF_A_JOB, name));
+        Self(variables)
+    }
+
+    pub fn get(&self, name: &str) -> &OsStr {
+        self.0.get(OsStr::new(name)).map_or(OsStr::new(""), |value| value)
+    }
+
+    pub fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
+        self.0.insert(name.into(), value.into());
+    }
+
+    /// Makes the loader give Ferry to a program that asks for any MPI library.
+    pub fn substitute(&mut self, tree: &Tree, executable: &Executable, forced: Option<Abi>) -> Result {
+        let preloaded = forced.or_else(|| executable.overriding_abi(tree));
+        // Every directory costs each rank some dozens of system calls, so a program that names its ABI gets only that.
+        let abis = preloaded.or(executable.abi()).map_or(Abi::ALL.to_vec(), |abi| vec![abi]);
+        let directories = abis.into_iter().map(|abi| tree.libraries(abi)).filter(|path| path.is_dir());
+        let theirs = self.get("LD_LIBRARY_PATH").into();
+        self.set_list("LD_LIBRARY_PATH", directories.map(Into::into).chain([theirs]));
+        let Some(abi) = preloaded else { return Ok(()) };
+        // LD_PRELOAD cannot hold a path with a space, so it gets names that only our directory has. They are the
+        // library and, for each of its other sonames, an empty one that keeps the loader from looking further.
+        let files = std::fs::read_dir(tree.libraries(abi));
+        let files = files.map_err(|_| error!(ERR_ARG, "this Ferry was installed without the {} ABI", abi.name()))?;
+        let names =
+            files.flatten().map(|file| file.file_name()).filter(|name| name.as_bytes().starts_with(b"libferry_"));
+        // The user's come first, so that a profiler still intercepts.
+        let theirs = self.get("LD_PRELOAD").into();
+        self.set_list("LD_PRELOAD", [theirs].into_iter().chain(names));
+        Ok(())
+    }
+
+    /// An empty entry would mean the working directory.
+    fn set_list(&mut self, name: &str, entries: impl Iterator<Item = OsString>) {
+        self.set(name, entries.filter(|entry| !entry.is_empty()).collect::<Vec<_>>().join(":".as_ref()));
+    }
+
+    pub fn strings(&self) -> Result<Vec<CString>> {
+        self.0.iter().map(|(name, value)| c_string(&[&**name, value].join("=".as_ref()))).collect()
+    }
+}
+
+/// A rank's place, as applications look for it under Hydra and under Open MPI.
+pub struct Place {
+    pub rank: u32,
+    pub size: u32,
+    pub universe_size: u32,
+    pub local_rank: usize,
+    pub local_size: usize,
+}
+
+impl Place {
+    pub fn strings(&self, ticket: &Ticket) -> Result<Vec<CString>> {
+        let Self { rank, size, universe_size, local_rank, local_size } = self;
+        let variables = [
+            format!("{}={ticket}", Ticket::VARIABLE),
+            format!("PMI_FD={}", ticket.descriptor),
+            format!("PMI_RANK={rank}"),
+            format!("PMI_SIZE={size}"),
+            format!("MPI_LOCALRANKID={local_rank}"),
+            format!("MPI_LOCALNRANKS={local_size}"),
+            format!("OMPI_COMM_WORLD_RANK={rank}"),
+            format!("OMPI_COMM_WORLD_SIZE={size}"),
+            format!("OMPI_COMM_WORLD_LOCAL_RANK={local_rank}"),
+            format!("OMPI_COMM_WORLD_LOCAL_SIZE={local_size}"),
+            format!("OMPI_COMM_WORLD_NODE_RANK={local_rank}"),
+            format!("OMPI_UNIVERSE_SIZE={universe_size}"),
+        ];
+        variables.iter().map(|variable| c_string(variable.as_ref())).collect()
+    }
+}
+
+pub fn c_string(text: &OsStr) -> Result<CString> {
+    CString::new(text.as_bytes()).map_err(|_| error!(ERR_ARG, "{text:?} holds a zero byte"))
+}

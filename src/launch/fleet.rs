@@ -1,0 +1,130 @@
+//! The director's agents, one for each host that has been given a rank. Near or far, they take the same orders.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use super::agent::Agent;
+use super::message::{Event, Order};
+use super::remote::{Remote, Shell};
+use crate::base::{Result, Settings};
+use crate::sys::child;
+use crate::sys::poll::{Poll, Ready};
+use crate::sys::signals::Signals;
+
+/// The number of the director's own host.
+pub const HERE: usize = 0;
+
+pub struct Fleet {
+    pub agent: Agent,
+    names: Vec<String>,
+    numbers: HashMap<String, usize>,
+    /// The hosts that we have reached and not lost.
+    remotes: HashMap<usize, Remote>,
+    shell: Shell,
+    settings: Settings,
+}
+
+pub enum News {
+    Event(Event),
+    Lost(String),
+}
+
+impl Fleet {
+    pub fn new(shell: Option<Shell>) -> Result<Self> {
+        let settings = Settings::from_environment()?.0;
+        let name = rustix::system::uname().nodename().to_string_lossy().into_owned();
+        let slurm_name = std::env::var("SLURMD_NODENAME").unwrap_or_default();
+        let aliases = [&name, name.split('.').next().unwrap_or_default(), &slurm_name, "localhost", "127.0.0.1", "::1"];
+        Ok(Self {
+            agent: Agent::new(false)?,
+            numbers: aliases.map(|alias| (alias.to_lowercase(), HERE)).into(),
+            names: vec![name],
+            remotes: HashMap::new(),
+            shell: shell.unwrap_or_else(|| Shell::choose(&settings)),
+            settings,
+        })
+    }
+
+    pub fn number(&mut self, name: &str) -> usize {
+        *self.numbers.entry(name.to_lowercase()).or_insert_with(|| {
+            self.names.push(name.into());
+            self.names.len() - 1
+        })
+    }
+
+    /// Such as ` on host n7`. Nothing, while there is only this host.
+    pub fn on(&self, host: usize) -> String {
+        if self.names.len() == 1 { String::new() } else { format!(" on host {}", self.names[host]) }
+    }
+
+    /// Starts the host's agent, unless it runs.
+    pub fn reach(&mut self, host: usize) -> Result {
+        if host != HERE && !self.remotes.contains_key(&host) {
+            self.remotes.insert(host, Remote::start(&self.names[host], &self.shell, &self.settings)?);
+        }
+        Ok(())
+    }
+
+    pub fn order(&mut self, host: usize, order: Order) {
+        match self.remotes.get_mut(&host) {
+            Some(remote) => remote.link.send(&order),
+            None if host == HERE => self.agent.obey(order),
+            None => {}
+        }
+    }
+
+    pub fn order_all(&mut self, order: Order) {
+        self.remotes.values_mut().for_each(|remote| remote.link.send(&order));
+        self.agent.obey(order);
+    }
+
+    /// Whether every order has left.
+    pub fn is_idle(&self) -> bool {
+        self.remotes.values().all(|remote| remote.link.backlog() == 0)
+    }
+
+    pub fn watch(&self, poll: &mut Poll) {
+        self.agent.watch(poll, false);
+        self.remotes.values().for_each(|remote| remote.watch(poll));
+        poll.until((!self.agent.events.is_empty()).then(Instant::now));
+    }
+
+    /// What has happened, and on which host.
+    pub fn service(&mut self, ready: &Ready) -> Vec<(usize, News)> {
+        self.agent.service(ready, false);
+        let mut news: Vec<_> = self.agent.events.drain(..).map(|event| (HERE, News::Event(event))).collect();
+        self.remotes.retain(|&host, remote| {
+            let mut events = Vec::new();
+            let outcome = remote.service(ready, &mut events);
+            news.extend(events.into_iter().map(|event| (host, News::Event(event))));
+            let Err(cause) = outcome else { return true };
+            let what = if remote.link.heard { "lost host" } else { "could not start an agent on host" };
+            news.push((host, News::Lost(format!("{what} {}: {cause}", self.names[host]))));
+            remote.shell.signal(libc::SIGKILL);
+            false
+        });
+        news
+    }
+
+    /// Gives up on every other host. Their agents end their ranks when they find us gone.
+    pub fn abandon(&mut self) -> Vec<usize> {
+        self.remotes.drain().map(|(host, _)| host).collect()
+    }
+
+    /// Closes the links, which tells the agents to exit, and gives the shells a moment to follow them.
+    pub fn dismiss(self, signals: &Signals) {
+        let mut shells: Vec<_> = self.remotes.into_values().map(|remote| remote.shell).collect();
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while !shells.is_empty() && Instant::now() < deadline {
+            let mut poll = Poll::default();
+            poll.readable(signals);
+            poll.until(deadline);
+            poll.wait();
+            signals.take();
+            while let Some((pid, _)) = child::reap() {
+                // ssh may have left a connection open for later.
+                shells.extract_if(.., |shell| shell.pid == pid).for_each(|shell| shell.spare());
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Lists of hosts: from the command line, from a hostfile, or from a scheduler's allocation.
+
+use std::path::Path;
+
+use super::options::{MOST_RANKS, count};
+use crate::base::Result;
+use crate::{ensure, error};
+
+/// Room for `count` consecutive ranks on a host. A host may appear in a list more than once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slots {
+    pub host: String,
+    pub count: u32,
+}
+
+/// `a:2,b`
+pub fn parse_list(list: &str) -> Result<Vec<Slots>> {
+    let entries = list.split(',').filter(|entry| !entry.trim().is_empty());
+    let slots = entries.map(parse_entry).collect::<Result<Vec<_>>>()?;
+    ensure!(!slots.is_empty(), ERR_ARG, "the list {list:?} names no host");
+    Ok(slots)
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<Slots>> {
+    parse_file(&read_text(path)?).map_err(|cause| error!(ERR_ARG, "{}: {cause}", path.display()))
+}
+
+/// A text file as any editor may have saved it, with plain newlines.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|cause| error!(ERR_ARG, "could not read {}: {cause}", path.display()))?;
+    let text = String::from_utf8_lossy(&bytes);
+    ensure!(!text.contains('\0'), ERR_ARG, "{} is not plain text; save it as UTF-8", path.display());
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn parse_file(text: &str) -> Result<Vec<Slots>> {
+    let lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default().trim()));
+    let entries = lines.filter(|(_, line)| !line.is_empty());
+    let slots = entries.map(|(number, line)| parse_entry(line).map_err(|why| error!(ERR_ARG, "line {number}: {why}")));
+    let slots = slots.collect::<Result<Vec<_>>>()?;
+    ensure!(!slots.is_empty(), ERR_ARG, "it names no host");
+    Ok(slots)
+}
+
+/// `host`, MPICH's `host:4` or Open MPI's `host slots=4`. An IPv6 address needs brackets before a colon and a count.
+fn parse_entry(entry: &str) -> Result<Slots> {
+    let tight = |text: &str, mark| text.split(mark).map(str::trim).collect::<Vec<_>>().join(mark);
+    let entry = tight(&tight(entry, "="), ":");
+    let mut words = entry.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let (host, mut slots) = match first.rsplit_once(':') {
+        Some((host, slots)) if host.ends_with(']') || !host.contains(':') => (host, Some(slots)),
+        _ => (first, None),
+    };
+    let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
+    // A name becomes an argument of ssh, which must not take it for an option.
+    let plain = host.chars().all(|c| c.is_ascii_alphanumeric() || "-._@%:".contains(c));
+    let address =
+        !host.contains(':') || host.split('%').next().is_some_and(|a| a.parse::<std::net::Ipv6Addr>().is_ok());
+    ensure!(plain && address && !host.is_empty() && !host.starts_with('-'), ERR_ARG, "{first:?} is not a host name");
+    let mut most = None;
+    for word in words {
+        match word.split_once('=').map(|(key, value)| (key.to_lowercase().replace('-', "_"), value)) {
+            Some((key, value)) if ["slots", "cpu", "count"].contains(&&*key) && slots.is_none() => slots = Some(value),
+            Some((key, value)) if key == "max_slots" => most = Some(value),
+            _ => return Err(error!(ERR_ARG, "{word:?} is not understood; write {host}:4 or {host} slots=4")),
+        }
+    }
+    let count = count(&format!("the number of slots on {host}"), slots.or(most).unwrap_or("1"))?;
+    Ok(Slots { host: host.into(), count })
+}
+
+/// The hosts that Slurm or PBS has given us, if we run under one.
+pub fn allocation() -> Result<Option<Vec<Slots>>> {
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    if let Some(list) = variable("SLURM_JOB_NODELIST").or_else(|| variable("SLURM_NODELIST")) {
+        let counts = variable("SLURM_TASKS_PER_NODE").or_else(|| variable("SLURM_JOB_CPUS_PER_NODE"));
+        let bad = || error!(ERR_ARG, "Slurm's hosts {list:?} with tasks {counts:?} are not understood; use --host");
+        return slurm(&list, counts.as_deref()).map(Some).ok_or_else(bad);
+    }
+    variable("PBS_NODEFILE").map(|path| read_file(path.as_ref())).transpose()
+}
+
+/// Hosts such as `n[01-03,07],gpu1`, and counts such as `4(x3),2,1`.
+fn slurm(list: &str, counts: Option<&str>) -> Option<Vec<Slots>> {
+    let mut inside = false;
+    let outer_comma = |c| {
+        inside = (inside || c == '[') && c != ']';
+        c == ',' && !inside
+    };
+    let hosts = list.split(outer_comma).map(expand).collect::<Option<Vec<_>>>()?.concat();
+    let mut slots = Vec::new();
+    for group in counts.into_iter().flat_map(|counts| counts.split(',')) {
+        let (count, repeats) = group.strip_suffix(')').map_or(Some((group, "1")), |group| group.split_once("(x"))?;
+        slots.extend(std::iter::repeat_n(count, repeats.parse::<usize>().ok()?.min(hosts.len())));
+    }
+    slots.resize(hosts.len(), slots.last().unwrap_or(&"1"));
+    hosts.iter().zip(slots).map(|(host, count)| parse_entry(&format!("{host}:{count}")).ok()).collect()
+}
+
+fn expand(pattern: &str) -> Option<Vec<String>> {
+    let Some((head, rest)) = pattern.split_once('[') else { return Some(vec![pattern.into()]) };
+    let (ranges, tail) = rest.split_once(']')?;
+    let (tails, mut names) = (expand(tail)?, Vec::new());
+    for range in ranges.split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (numbers, width) = (first.parse::<u32>().ok()?..=last.parse().ok()?, first.len());
+        if numbers.is_empty() || names.len() + numbers.size_hint().0 * tails.len() > MOST_RANKS as usize / 16 {
+            return None;
+        }
+        names.extend(numbers.flat_map(|number| tails.iter().map(move |tail| format!("{head}{number:0width$}{tail}"))));
+    }
+    Some(names)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn show(slots: Vec<Slots>) -> String {
+        slots.iter().map(|slots| format!("{}*{}", slots.host, slots.count)).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn both_dialects_are_read() {
+        let file = "# hosts\na:4\n\n\tb  Slots = 2 max-slots=8 # big\nme@c\n[::1]:3\nfe80::1%eth0\n";
+        assert_eq!(show(parse_file(file).unwrap()), "a*4 b*2 me@c*1 ::1*3 fe80::1%eth0*1");
+        assert_eq!(show(parse_list("a:2, b,").unwrap()), "a*2 b*1");
+    }
+
+    #[test]
+    fn a_bad_line_is_reported_with_its_number() {
+        let error = |text| parse_file(text).unwrap_err().to_string();
+        assert_eq!(error("a\n\nb 4\n"), r#"line 3: "4" is not understood; write b:4 or b slots=4"#);
+        assert_eq!(error("-oProxyCommand\n"), r#"line 1: "-oProxyCommand" is not a host name"#);
+        assert_eq!(error("a:4:eth0\n"), r#"line 1: "a:4:eth0" is not a host name"#);
+        assert!(error("a:0").starts_with(r#"line 1: the number of slots on a is "0""#));
+    }
+
+    #[test]
+    fn slurm_lists_expand() {
+        assert_eq!(show(slurm("n[08-10,15],gpu", Some("4(x3),2,1")).unwrap()), "n08*4 n09*4 n10*4 n15*2 gpu*1");
+        assert_eq!(show(slurm("r[1-2]n[1,3]", None).unwrap()), "r1n1*1 r1n3*1 r2n1*1 r2n3*1");
+        assert_eq!(slurm("n[1-4000000000]", None), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn layout_does_not_matter(
+            rows in prop::collection::vec(("[a-z][a-z0-9.-]{0,9}", 1..999u32, "[ \t]{0,3}", any::<bool>()), 1..6),
+        ) {
+            let lines = rows.iter().map(|(host, count, blank, mpich)| {
+                let mark = if *mpich { ":" } else { " slots=" };
+                format!("{blank}{host}{blank}{mark}{blank}{count}{blank}#{host}\r\n{blank}\n")
+            });
+            let expected: Vec<_> = rows.iter().map(|row| Slots { host: row.0.clone(), count: row.1 }).collect();
+            prop_assert_eq!(parse_file(&lines.collect::<String>()).unwrap(), expected);
+        }
+
+        #[test]
+        fn garbage_never_yields_an_unsafe_host(text in r"([\[\]:=,#x()é \n;$-]|[0-9]|a|slots){0,12}") {
+            let read = [parse_file(&text).ok(), parse_list(&text).ok(), slurm(&text, None), slurm("a", Some(&text))];
+            for slots in read.into_iter().flatten().flatten() {
+                prop_assert!(slots.count > 0 && !slots.host.starts_with('-') && !slots.host.contains([' ', ';', '$']));
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! One job as the director sees it: the server's side of PMI-1, and what the end of each rank means for the rest.
+
+use std::collections::HashMap;
+
+use super::message::{Ending, Failure, RankId, Stray};
+use crate::boot::line::Line;
+use crate::boot::{Spawn, abort_status};
+use crate::sys::signals::describe;
+
+pub struct Job {
+    pub ranks: Vec<RankState>,
+    /// The hosts that have yet to say whether they have started their ranks.
+    pub starting: Vec<usize>,
+    /// The rank that asked for this job, until it has been answered.
+    pub parent: Option<RankId>,
+    /// It could not be started in full, so the end of its ranks means nothing.
+    pub stillborn: bool,
+    /// How a rank has used MPI without joining.
+    pub stray: Option<Stray>,
+    name: String,
+    universe_size: u32,
+    values: HashMap<String, String>,
+    in_barrier: Vec<u32>,
+    /// The rank that has joined most often, and of those that have exited well, the one that joined least often.
+    keenest: u32,
+    idlest: Option<u32>,
+    running: usize,
+    open: usize,
+}
+
+pub struct RankState {
+    /// The director's number for its host.
+    pub host: usize,
+    pub program: usize,
+    pub phase: Phase,
+    pub ended: bool,
+    closed: bool,
+    joins: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    BeforeInit,
+    Joined,
+    Finalized,
+}
+
+/// What the director must do about something that a rank has said or done.
+pub enum Action {
+    Nothing,
+    Reply(String),
+    ReplyToAll(Vec<u32>, &'static str),
+    Spawn(Spawn),
+    /// The reason follows the name of the rank. The others go on if the failure is not fatal.
+    Fail {
+        rank: u32,
+        failure: Failure,
+        fatal: bool,
+    },
+}
+
+/// The names that the ranks of all our jobs have published.
+pub type Services = HashMap<String, String>;
+
+impl Job {
+    /// `places` has the host and program of each rank.
+    pub fn new(identity: u64, places: &[(usize, usize)], mapping: &str, universe_size: u32) -> Self {
+        let state = |&(host, program)| RankState {
+            host,
+            program,
+            phase: Phase::BeforeInit,
+            ended: false,
+            closed: false,
+            joins: 0,
+        };
+        Self {
+            ranks: places.iter().map(state).collect(),
+            starting: Vec::new(),
+            parent: None,
+            stillborn: false,
+            stray: None,
+            name: format!("ferry{identity:x}"),
+            universe_size,
+            values: [("PMI_process_mapping".into(), mapping.into())].into(),
+            in_barrier: Vec::new(),
+            keenest: 0,
+            idlest: None,
+            running: places.len(),
+            open: places.len(),
+        }
+    }
+
+    pub fn hear(&mut self, rank: u32, line: &Line, services: &mut Services) -> Action {
+        let word = |key| line.get(key).unwrap_or_default();
+        let result = |done: bool| if done { "rc=0 msg=success" } else { "rc=-1 msg=refused" };
+        Action::Reply(match line.command() {
+            // The agent has answered this one.
+            "join" => return self.join(rank),
+            "init" if word("pmi_version") != "1" => "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=-1".into(),
+            "init" => match self.join(rank) {
+                Action::Nothing => "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0".into(),
+                failure => return failure,
+            },
+            "get_maxes" => "cmd=maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=1024".into(),
+            "get_my_kvsname" => format!("cmd=my_kvsname rc=0 kvsname={}", self.name),
+            "get_appnum" => format!("cmd=appnum rc=0 appnum={}", self.ranks[rank as usize].program),
+            "get_universe_size" => format!("cmd=universe_size rc=0 size={}", self.universe_size),
+            "put" => {
+                self.values.insert(word("key").into(), word("value").into());
+                format!("cmd=put_result {}", result(true))
+            }
+            "get" => match self.values.get(word("key")) {
+                Some(value) => format!("cmd=get_result {} value={value}", result(true)),
+                None => format!("cmd=get_result {} value=unknown", result(false)),
+            },
+            "barrier_in" => {
+                self.in_barrier.push(rank);
+                if self.in_barrier.len() < self.ranks.len() {
+                    return Action::Nothing;
+                }
+                return Action::ReplyToAll(std::mem::take(&mut self.in_barrier), "cmd=barrier_out rc=0");
+            }
+            "publish_name" => {
+                let free = !services.contains_key(word("service"));
+                services.entry(word("service").into()).or_insert(word("port").into());
+                format!("cmd=publish_result {}", result(free))
+            }
+            "lookup_name" => match services.get(word("service")) {
+                Some(port) => format!("cmd=lookup_result port={port} {}", result(true)),
+                None => format!("cmd=lookup_result {}", result(false)),
+            },
+            "unpublish_name" => format!("cmd=unpublish_result {}", result(services.remove(word("service")).is_some())),
+            "finalize" => {
+                self.ranks[rank as usize].phase = Phase::Finalized;
+                "cmd=finalize_ack rc=0".into()
+            }
+            "abort" => {
+                let code = line.value("exitcode").unwrap_or(1);
+                return fatal(rank, abort_status(code), format!("aborted the job with code {code}"));
+            }
+            command => {
+                let spawn = line.bytes("job").ok().filter(|_| command == "start_job");
+                return match spawn.and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+                    Some(spawn) => Action::Spawn(spawn),
+                    None => fatal(rank, 1, format!("sent a PMI request that we do not serve: {:.80}", line.text())),
+                };
+            }
+        })
+    }
+
+    /// `others` says whether a rank of any other job still runs.
+    pub fn end(&mut self, rank: u32, ending: Ending, others: bool) -> Action {
+        let state = &mut self.ranks[rank as usize];
+        self.running -= usize::from(!std::mem::replace(&mut state.ended, true));
+        let (phase, joins, others) = (state.phase, state.joins, others || self.running > 0);
+        let (status, reason) = match (ending, phase) {
+            _ if self.stillborn => return Action::Nothing,
+            (Ending::Signal(signal), _) => (128 + signal, format!("was killed by {}", describe(signal))),
+            (Ending::Unknown, Phase::Joined) => (1, "ended without calling MPI_Finalize".into()),
+            (Ending::Exit(code), Phase::Joined) if others => {
+                (code.max(1), format!("exited with status {code} without calling MPI_Finalize"))
+            }
+            (Ending::Exit(code @ 1..), _) => (code, format!("exited with status {code}")),
+            _ => {
+                if self.idlest.is_none_or(|idlest| joins < self.joins(idlest)) {
+                    self.idlest = Some(rank);
+                }
+                return self.check_attendance();
+            }
+        };
+        Action::Fail { rank, failure: Failure { status, reason }, fatal: phase != Phase::Finalized }
+    }
+
+    /// Notes that nothing more will come from a rank.
+    pub fn close(&mut self, rank: u32) {
+        let state = &mut self.ranks[rank as usize];
+        self.running -= usize::from(!std::mem::replace(&mut state.ended, true));
+        self.open -= usize::from(!std::mem::replace(&mut state.closed, true));
+        if self.open == 0 {
+            self.values = HashMap::new();
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running > 0
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.open == 0
+    }
+
+    pub fn anyone_joined(&self) -> bool {
+        self.joins(self.keenest) > 0
+    }
+
+    fn joins(&self, rank: u32) -> u32 {
+        self.ranks[rank as usize].joins
+    }
+
+    fn join(&mut self, rank: u32) -> Action {
+        let state = &mut self.ranks[rank as usize];
+        if std::mem::replace(&mut state.phase, Phase::Joined) == Phase::Joined {
+            return fatal(rank, 1, "started a second MPI program, though its first did not call MPI_Finalize".into());
+        }
+        state.joins += 1;
+        if self.joins(rank) > self.joins(self.keenest) {
+            self.keenest = rank;
+        }
+        self.check_attendance()
+    }
+
+    /// The ranks that have joined would wait for ever for one that has gone without.
+    fn check_attendance(&self) -> Action {
+        match self.idlest.filter(|&idlest| self.joins(idlest) < self.joins(self.keenest)) {
+            Some(idlest) => {
+                fatal(idlest, 1, format!("exited without calling MPI_Init, but rank {} called it", self.keenest))
+            }
+            None => Action::Nothing,
+        }
+    }
+}
+
+fn fatal(rank: u32, status: i32, reason: String) -> Action {
+    Action::Fail { rank, failure: Failure { status, reason }, fatal: true }
+}

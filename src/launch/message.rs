@@ -1,0 +1,120 @@
+//! All that the director and an agent say to each other.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+use super::binding::Binding;
+use super::tree::Abi;
+use crate::boot::{Program, Secret};
+
+/// A rank of one of the director's jobs. Job 0 is the one on the command line; the others were spawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RankId {
+    pub job: u32,
+    pub rank: u32,
+}
+
+impl std::fmt::Display for RankId {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.job {
+            0 => write!(out, "rank {}", self.rank),
+            job => write!(out, "rank {} of spawned job {job}", self.rank),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stream {
+    Out,
+    Error,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Order {
+    /// Answered by [`Event::Started`].
+    Start(Box<Plan>),
+    /// A PMI line for a rank.
+    Reply(RankId, String),
+    /// Standard input for rank 0, empty at its end. Answered by [`Event::InputTaken`].
+    Input(Vec<u8>),
+    /// Whether to leave the ranks' output unread, since the director cannot pass it on as fast.
+    Hold(bool),
+    /// For the ranks of one job, or of all.
+    Signal { signal: i32, job: Option<u32> },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// After a failure, none of the job's ranks runs on this host.
+    Started {
+        job: u32,
+        failure: Option<Failure>,
+    },
+    /// A PMI line from a rank.
+    Request(RankId, String),
+    Output(RankId, Stream, Vec<u8>),
+    InputTaken,
+    Ended(RankId, Ending),
+    /// The rank has ended, and so has its output.
+    Closed(RankId),
+    /// The rank ran without joining the job, though it uses MPI.
+    Stray(RankId, Stray),
+    /// Something to tell the user.
+    Note(String),
+    /// The agent itself was told to stop.
+    Signalled(i32),
+}
+
+/// Why a job failed, and the exit status that says so.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub status: i32,
+    pub reason: String,
+}
+
+impl From<crate::base::Error> for Failure {
+    fn from(error: crate::base::Error) -> Self {
+        Self { status: 1, reason: error.to_string() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+    /// The MPI process has gone, but the wrapper that started it has not said how.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stray {
+    /// The program is linked to a library that we stand in for.
+    NoInit,
+    /// The program has an MPI library inside it.
+    BuiltIn,
+    /// The process used this library instead of ours.
+    Library(String),
+}
+
+/// A job, as each of its agents needs to know it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub job: u32,
+    pub identity: u64,
+    pub secret: Secret,
+    pub size: u32,
+    pub universe_size: u32,
+    /// The job's placement as text, and the number that this host has in it.
+    pub mapping: String,
+    pub host: u32,
+    /// Ranks are numbered through the programs in order.
+    pub programs: Vec<Program>,
+    /// The director's variables.
+    pub environment: Vec<(OsString, OsString)>,
+    pub binding: Binding,
+    pub report_bindings: bool,
+    pub abi: Option<Abi>,
+    /// Rank 0 gets [`Order::Input`].
+    pub input: bool,
+}

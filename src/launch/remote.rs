@@ -1,0 +1,153 @@
+//! An agent on another host: how the director starts it, and the loop that it runs there.
+//!
+//! The command line says only that it is an agent. The job and its secret follow on standard input, so no port opens.
+
+use std::ffi::{CString, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use super::agent::Agent;
+use super::environment::c_string;
+use super::link::Link;
+use super::message::{Event, Order};
+use crate::base::{Result, Settings};
+use crate::boot::failed;
+use crate::sys::child::{self, Child, Recipe};
+use crate::sys::poll::{Poll, Ready, nonblocking};
+use crate::sys::signals::Signals;
+
+/// With this argument and FERRY_HOST_TIMEOUT's value, `mpiexec` is an agent.
+pub const AGENT: &str = "--agent";
+
+/// How we run a command on another host.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shell {
+    Ssh,
+    Srun,
+    Program(OsString),
+}
+
+impl Shell {
+    pub fn choose(settings: &Settings) -> Self {
+        match (&*settings.rsh, std::env::var_os("SLURM_JOB_ID")) {
+            ("", Some(_)) => Self::Srun,
+            ("", None) => Self::Ssh,
+            (program, _) => Self::Program(program.into()),
+        }
+    }
+
+    fn command(&self, host: &str, settings: &Settings) -> Result<Vec<OsString>> {
+        let mpiexec = std::env::current_exe().map_err(failed("find mpiexec"))?.into_os_string();
+        let agent = [mpiexec, AGENT.into(), settings.host_timeout.to_string().into()];
+        let quoted =
+            shlex::bytes::try_join(agent.iter().map(|word| word.as_bytes())).map_err(failed("quote a path"))?;
+        let for_a_shell = [host.into(), OsString::from_vec(quoted)];
+        let words = |words: &str| words.split(' ').map(OsString::from).collect::<Vec<_>>();
+        Ok(match self {
+            // Nobody could answer a prompt: ssh is not in the terminal's foreground.
+            Self::Ssh => [&words("ssh -x -T -o BatchMode=yes")[..], &for_a_shell].concat(),
+            Self::Program(program) => [std::slice::from_ref(program), &for_a_shell].concat(),
+            Self::Srun => {
+                let step = "--nodes=1 --ntasks=1 --ntasks-per-node=1 --whole --overlap --cpu-bind=none --mpi=none";
+                [&words(&format!("srun {step} --export=ALL --quiet --nodelist={host}"))[..], &agent].concat()
+            }
+        })
+    }
+}
+
+/// The director's end.
+pub struct Remote {
+    pub link: Link,
+    pub shell: Child,
+    /// What ssh or the agent has to say for itself.
+    errors: Option<File>,
+    unfinished_line: Vec<u8>,
+}
+
+impl Remote {
+    pub fn start(host: &str, shell: &Shell, settings: &Settings) -> Result<Self> {
+        let command = shell.command(host, settings)?;
+        let arguments = command.iter().map(|word| c_string(word)).collect::<Result<Vec<_>>>()?;
+        // A task's share of the CPUs would confine the agent, and with it all the ranks of its host.
+        let variables =
+            std::env::vars_os().filter(|(name, _)| name != "SLURM_CPUS_PER_TASK" && name != "SRUN_CPUS_PER_TASK");
+        let environment = variables.map(|(name, value)| c_string(&[name, value].join("=".as_ref())));
+        let environment = environment.collect::<Result<Vec<CString>>>()?;
+        let start = || {
+            let (orders, events, errors) = (io::pipe()?, io::pipe()?, io::pipe()?);
+            let shell = Child::start(&Recipe {
+                program: &arguments[0],
+                arguments: &arguments,
+                environment: environment.iter().collect(),
+                directory: None,
+                streams: [orders.0.as_fd(), events.1.as_fd(), errors.1.as_fd()],
+                inherited: None,
+                cpus: &[],
+            })?;
+            let link = Link::new(events.0.into(), orders.1.into(), settings)?;
+            let errors = Some(nonblocking(OwnedFd::from(errors.0).into())?);
+            io::Result::Ok(Self { link, shell, errors, unfinished_line: Vec::new() })
+        };
+        start().map_err(failed(format_args!("run {} to reach host {host}", command[0].display())))
+    }
+
+    pub fn watch(&self, poll: &mut Poll) {
+        self.link.watch(poll);
+        self.errors.iter().for_each(|errors| poll.readable(errors));
+    }
+
+    /// Adds the agent's events, and the shell's complaints as notes. An error means that the host is lost.
+    pub fn service(&mut self, ready: &Ready, events: &mut Vec<Event>) -> Result {
+        let heard = self.link.service(ready).map(|heard| events.extend(heard));
+        let Some(errors) = self.errors.as_ref().filter(|errors| heard.is_err() || ready.has(errors)) else {
+            return heard;
+        };
+        let ended = errors.take(1 << 16).read_to_end(&mut self.unfinished_line).is_ok_and(|length| length < 1 << 16);
+        let whole = self.unfinished_line.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        let all = ended || heard.is_err() || self.unfinished_line.len() > 1 << 16;
+        let text = self.unfinished_line.drain(..if all { self.unfinished_line.len() } else { whole });
+        events.extend(String::from_utf8_lossy(text.as_slice()).lines().map(|line| Event::Note(line.into())));
+        self.errors.take_if(|_| ended);
+        heard
+    }
+}
+
+/// Runs an agent until its director goes, by design or not. Any rank that is left then dies with us.
+pub fn serve(host_timeout: u64) -> Result {
+    use libc::{SIGCHLD, SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2};
+    let signals =
+        Signals::catch(&[SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2]).map_err(failed("catch signals"))?;
+    let settings = Settings { host_timeout, ..Settings::default() };
+    let open =
+        || Link::new(io::stdin().as_fd().try_clone_to_owned()?, io::stdout().as_fd().try_clone_to_owned()?, &settings);
+    let (mut link, mut agent) = (open().map_err(failed("talk to mpiexec"))?, Agent::new(true)?);
+    loop {
+        let (mut poll, hold) = (Poll::default(), link.backlog() > 1 << 20);
+        poll.readable(&signals);
+        link.watch(&mut poll);
+        agent.watch(&mut poll, hold);
+        let ready = poll.wait();
+        let Ok(orders) = link.service(&ready) else {
+            agent.obey(Order::Signal { signal: SIGKILL, job: None });
+            return Ok(());
+        };
+        for order in orders {
+            if let Order::Signal { signal, .. } = order {
+                link.excused = signal == SIGTSTP;
+            }
+            agent.obey(order);
+        }
+        while let Some(signal) = signals.take() {
+            match signal {
+                SIGCHLD => std::iter::from_fn(child::reap).for_each(|(pid, status)| agent.reaped(pid, status)),
+                // A scheduler sends these to every agent.
+                SIGUSR1 | SIGUSR2 => agent.obey(Order::Signal { signal, job: None }),
+                _ => agent.events.push(Event::Signalled(signal)),
+            }
+        }
+        agent.service(&ready, hold);
+        agent.events.drain(..).for_each(|event| link.send(&event));
+    }
+}

@@ -1,0 +1,140 @@
+//! Starting a process that cannot outlive us, even if we are killed outright.
+//!
+//! The child leads a process group. It inherits the reading end of a pipe, set up so that the kernel kills that group
+//! when the writing end, which only we hold, closes.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::OnceLock;
+use std::{io, ptr};
+
+use rustix::process::{Resource, Rlimit, WaitOptions, getrlimit, setrlimit};
+use rustix::thread::CpuSet;
+
+/// How to start a process. `std::process::Command` would have to fork for this, which is several times slower.
+pub struct Recipe<'a> {
+    /// Looked for in our own PATH, if it has no slash.
+    pub program: &'a CStr,
+    pub arguments: &'a [CString],
+    pub environment: Vec<&'a CString>,
+    pub directory: Option<&'a CStr>,
+    /// Its standard input, output and error. None is below 3.
+    pub streams: [BorrowedFd<'a>; 3],
+    /// A further descriptor that it keeps, under the same number.
+    pub inherited: Option<BorrowedFd<'a>>,
+    /// Empty to leave it unbound.
+    pub cpus: &'a [usize],
+}
+
+/// Dropping it kills the child's process group.
+pub struct Child {
+    pub pid: i32,
+    // The writing end closes first.
+    _lifeline: OwnedFd,
+    trigger: OwnedFd,
+}
+
+impl Child {
+    pub fn start(recipe: &Recipe) -> io::Result<Self> {
+        let (trigger, lifeline) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
+        let mut start = Start {
+            recipe,
+            arguments: pointers(recipe.arguments),
+            environment: pointers(recipe.environment.iter().copied()),
+            trigger: trigger.as_raw_fd(),
+            parent: std::process::id() as i32,
+            error: 0,
+        };
+        // execvpe copies the list of arguments to the stack when it runs a script.
+        let mut stack = Vec::<u128>::with_capacity(4096 + recipe.arguments.len());
+        let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: we are suspended until the child has called exec or exited, so it alone uses `start` and `stack`.
+        let pid = unsafe { libc::clone(become_child, top.cast(), flags, (&raw mut start).cast()) };
+        match (pid, start.error) {
+            (-1, _) => Err(io::Error::last_os_error()),
+            (_, 0) => Ok(Self { pid, _lifeline: lifeline, trigger }),
+            (_, error) => Err(io::Error::from_raw_os_error(error)),
+        }
+    }
+
+    /// Signals the child and all that it has started.
+    pub fn signal(&self, signal: i32) {
+        // SAFETY: kill has no precondition.
+        unsafe { libc::kill(-self.pid, signal) };
+    }
+
+    /// Lets what the child has left in the background live on.
+    pub fn spare(&self) {
+        let _ = rustix::fs::fcntl_setfl(&self.trigger, rustix::fs::OFlags::empty());
+    }
+}
+
+/// A child that has ended, if there is one.
+pub fn reap() -> Option<(i32, ExitStatus)> {
+    let (pid, status) = rustix::process::wait(WaitOptions::NOHANG).ok()??;
+    Some((pid.as_raw_pid(), ExitStatus::from_raw(status.as_raw())))
+}
+
+/// The limit on open files that we began with, and that children get.
+static OPEN_FILES: OnceLock<Rlimit> = OnceLock::new();
+
+/// Each child costs us a few descriptors.
+pub fn allow_many() {
+    let limit = OPEN_FILES.get_or_init(|| getrlimit(Resource::Nofile));
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..*limit });
+}
+
+struct Start<'a> {
+    recipe: &'a Recipe<'a>,
+    arguments: Vec<*const c_char>,
+    environment: Vec<*const c_char>,
+    trigger: c_int,
+    parent: i32,
+    error: c_int,
+}
+
+fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
+    strings.into_iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+/// Runs in the parent's memory, so it makes system calls and nothing else.
+extern "C" fn become_child(start: *mut c_void) -> c_int {
+    const F_SETSIG: c_int = 10;
+    // SAFETY: `Child::start` passes its `Start`, whose strings and descriptors outlive this call.
+    unsafe {
+        let start = &mut *start.cast::<Start>();
+        let recipe = start.recipe;
+        libc::setpgid(0, 0);
+        libc::fcntl(start.trigger, libc::F_SETOWN, -libc::getpid());
+        libc::fcntl(start.trigger, F_SETSIG, libc::SIGKILL);
+        libc::fcntl(start.trigger, libc::F_SETFL, libc::O_ASYNC);
+        libc::fcntl(start.trigger, libc::F_SETFD, 0);
+        // This covers a child that closes every descriptor that it does not know.
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        for (number, stream) in (0..).zip(recipe.streams) {
+            libc::dup2(stream.as_raw_fd(), number);
+        }
+        if let Some(inherited) = recipe.inherited {
+            libc::fcntl(inherited.as_raw_fd(), libc::F_SETFD, 0);
+        }
+        if !recipe.cpus.is_empty() {
+            let mut mask = CpuSet::new();
+            recipe.cpus.iter().for_each(|&cpu| mask.set(cpu));
+            let _ = rustix::thread::sched_setaffinity(None, &mask);
+        }
+        if let Some(&limit) = OPEN_FILES.get() {
+            let _ = setrlimit(Resource::Nofile, limit);
+        }
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), ptr::null_mut());
+        if libc::getppid() == start.parent && recipe.directory.is_none_or(|path| libc::chdir(path.as_ptr()) == 0) {
+            libc::execvpe(recipe.program.as_ptr(), start.arguments.as_ptr(), start.environment.as_ptr());
+        }
+        start.error = *libc::__errno_location();
+        libc::_exit(127)
+    }
+}

@@ -1,0 +1,58 @@
+//! Signals as data, for a program with one thread and one loop.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+
+/// A descriptor that is readable while a signal is pending.
+pub struct Signals(OwnedFd);
+
+impl Signals {
+    /// Blocks `signals` so that they arrive here. A hang-up that `nohup` has had ignored stays so.
+    pub fn catch(signals: &[i32]) -> io::Result<Self> {
+        // SAFETY: zero is a valid value of these plain structures, and each pointer is to one of them.
+        unsafe {
+            let (mut set, mut hangup) = (std::mem::zeroed(), std::mem::zeroed::<libc::sigaction>());
+            libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut hangup);
+            let wanted =
+                signals.iter().filter(|&&signal| signal != libc::SIGHUP || hangup.sa_sigaction != libc::SIG_IGN);
+            for &signal in wanted.clone() {
+                libc::sigaddset(&mut set, signal);
+            }
+            libc::sigprocmask(libc::SIG_BLOCK, &set, std::ptr::null_mut());
+            // Children would inherit "ignore".
+            for &signal in wanted {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            match libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
+                -1 => Err(io::Error::last_os_error()),
+                descriptor => Ok(Self(OwnedFd::from_raw_fd(descriptor))),
+            }
+        }
+    }
+
+    pub fn take(&self) -> Option<i32> {
+        let mut record = [0; size_of::<libc::signalfd_siginfo>()];
+        rustix::io::read(&self.0, &mut record).ok()?;
+        record.first_chunk().map(|number| i32::from_ne_bytes(*number))
+    }
+}
+
+impl AsFd for Signals {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// Such as `SIGSEGV (Segmentation fault)`.
+pub fn describe(signal: i32) -> String {
+    macro_rules! names {
+        ($($name:ident)*) => {
+            match signal { $(libc::$name => stringify!($name),)* _ => return format!("signal {signal}") }
+        };
+    }
+    let name = names!(SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE
+        SIGALRM SIGTERM SIGXCPU SIGXFSZ SIGSYS);
+    // SAFETY: for a known signal, strsignal gives a string that lives for ever.
+    format!("{name} ({})", unsafe { std::ffi::CStr::from_ptr(libc::strsignal(signal)) }.to_string_lossy())
+}
