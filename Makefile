@@ -14,7 +14,7 @@ export PREFIX DESTDIR ABIS CARGO_TARGET_DIR
 
 TRIAL = $(CARGO_TARGET_DIR)/trial
 
-.PHONY: build install trial demo test test-unit test-models test-integration lint clean
+.PHONY: build install trial demo test test-unit test-models test-integration lint header clean
 .NOTPARALLEL:
 
 build:
@@ -46,6 +46,10 @@ test-integration: trial
 
 lint:
 	scripts/lint
+
+header:
+	$(CARGO) run -q --locked --manifest-path abi/header/Cargo.toml >include/mpi.h.new
+	mv include/mpi.h.new include/mpi.h
 
 clean:
 	$(CARGO) clean
