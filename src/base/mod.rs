@@ -1,6 +1,7 @@
 //! What every layer uses: errors, handles, settings, the lock and the standard's constants.
 
 pub mod args;
+pub mod algorithms;
 mod error;
 mod handle;
 mod lock;

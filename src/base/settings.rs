@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::Result;
+use super::{Result, algorithms};
 use crate::error;
 
 /// Variables that begin so pass between our own programs, and are no settings.
@@ -36,6 +36,28 @@ settings! {
         "The longest message that is sent without waiting for its receive. The transport may lower it.";
     unexpected_limit: Bytes = "128M",
         "The memory that a rank gives to messages that arrive before their receives. Past it, senders wait.";
+    reproducible: bool = "on",
+        "Keeps the bits of reductions independent of how ranks are placed on hosts. Off, each host is reduced first.";
+    hierarchical: bool = "on",
+        "Lets collectives work within each host and then between hosts.";
+    barrier: Option<algorithms::Barrier> = "auto",
+        "Forces the algorithm of MPI_Barrier: dissemination or flat.";
+    bcast: Option<algorithms::Bcast> = "auto",
+        "Forces the algorithm of MPI_Bcast: flat, tree or ring.";
+    gather: Option<algorithms::Gather> = "auto",
+        "Forces the algorithm of MPI_Gather: flat or tree.";
+    scatter: Option<algorithms::Gather> = "auto",
+        "Forces the algorithm of MPI_Scatter: flat or tree.";
+    allgather: Option<algorithms::Allgather> = "auto",
+        "Forces the algorithm of MPI_Allgather: direct, flat, bruck or ring.";
+    alltoall: Option<algorithms::Alltoall> = "auto",
+        "Forces the algorithm of MPI_Alltoall: direct or bruck.";
+    reduce: Option<algorithms::Reduce> = "auto",
+        "Forces the algorithm of MPI_Reduce: flat, tree or halving.";
+    allreduce: Option<algorithms::Allreduce> = "auto",
+        "Forces the algorithm of MPI_Allreduce: flat, doubling or halving.";
+    reduce_scatter: Option<algorithms::ReduceScatter> = "auto",
+        "Forces the algorithm of MPI_Reduce_scatter: direct or scatter.";
     single_copy: bool = "on",
         "Lets the kernel copy long messages straight from one process to another, where that is faster.";
     background: bool = "on",

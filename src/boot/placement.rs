@@ -63,6 +63,11 @@ impl Placement {
         Some(Self { size, blocks })
     }
 
+    /// How many ranks there are.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
     pub fn host_of(&self, rank: u32) -> u32 {
         let rank = rank % self.period();
         let block = &self.blocks[self.blocks.partition_point(|block| block.end() <= rank)];

@@ -1,5 +1,29 @@
-//! Collective operations, each an `async fn` over a [`Team`].
+//! Collective operations: one `async fn` for each algorithm, which serves the blocking, nonblocking and persistent form.
+//!
+//! [`Team::begin`] takes a tag and gives a [`Round`], whose methods are the collectives. Each picks an algorithm from
+//! the table in `select`, by what all members know alike. Every reduction follows the one tree of `order`.
 
+mod allgather;
+mod allreduce;
+mod alltoall;
+mod barrier;
+mod bcast;
+mod blocks;
+mod gather;
+mod hosts;
+mod order;
+mod reduce;
+mod reduce_scatter;
+mod reduction;
+mod scan;
+mod select;
+mod stage;
+mod tag;
 mod team;
+mod values;
 
-pub use team::Team;
+pub use blocks::Blocks;
+pub use reduction::{Operands, Reduction};
+pub use tag::{Call, Form, Tag};
+pub use team::{Round, Team};
+pub use values::Number;

@@ -3,6 +3,8 @@
 //! Everywhere a process is named by its job and its rank there. A [`Peer`] is a short name that means something only
 //! here: each job gets a range of them when we first hear of it, and our own job has the first.
 
+use std::rc::Rc;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::{Peer, Result};
@@ -14,7 +16,7 @@ pub struct Directory {
     /// In the order of their peers.
     jobs: Vec<Job>,
     /// Of our own job.
-    placement: Placement,
+    pub placement: Rc<Placement>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +46,7 @@ impl Run {
 
 impl Directory {
     pub fn new(job: u64, size: u32, placement: Placement) -> Self {
-        Self { jobs: vec![Job { id: job, size, first: Peer(0) }], placement }
+        Self { jobs: vec![Job { id: job, size, first: Peer(0) }], placement: Rc::new(placement) }
     }
 
     pub fn own_job(&self) -> Job {

@@ -13,6 +13,7 @@ mod named;
 mod recipe;
 mod scratch;
 mod signature;
+mod spare;
 mod transfer;
 mod typemap;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use named::{Class, Named, Scalar};
 pub use recipe::{Recipe, Unit};
 pub use scratch::Scratch;
 pub use signature::{Position, Signature};
+pub use spare::{Lease, Spare};
 use typemap::TypeMap;
 
 use crate::base::{Handle, Result, kind};

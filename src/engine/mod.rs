@@ -25,6 +25,7 @@ pub use request::{Completion, Failure, Pending, RequestId};
 pub use send::Mode;
 
 use crate::base::{Error, Lock, Peer, Settings, Slab};
+use crate::datatype::Spare;
 use crate::transport::Transport;
 use crate::transport::shm::Heap;
 use endpoint::Endpoint;
@@ -32,6 +33,7 @@ use endpoint::Endpoint;
 pub struct Engine {
     pub lock: Lock,
     pub settings: RefCell<Settings>,
+    pub spare: Spare,
     state: RefCell<State>,
     pace: Cell<wait::Pace>,
     signals: helper::Signals,
@@ -72,6 +74,7 @@ impl Engine {
         Self {
             lock: Lock::default(),
             settings: RefCell::new(settings),
+            spare: Spare::default(),
             state: RefCell::default(),
             pace: Cell::default(),
             signals: helper::Signals::default(),

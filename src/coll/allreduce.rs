@@ -1,0 +1,131 @@
+//! Allreduce. Every algorithm follows `order`, so every member gets the bits that Reduce would give.
+
+use super::bcast::bcast;
+use super::hosts::Hosts;
+use super::order::Order;
+use super::reduce::{Halves, reduce};
+use super::stage::Stage;
+use super::{Operands, Reduction, Round, select};
+use crate::base::Result;
+use crate::base::algorithms::Allreduce;
+
+impl Round {
+    /// In place, `send` is `receive`.
+    #[inline]
+    pub async fn allreduce(&self, how: &Reduction, send: Operands, receive: Operands) -> Result {
+        let stage = self.stage();
+        if how.bytes(send) == 0 {
+            return Ok(());
+        } else if self.is_inter() {
+            Box::pin(between_sides(&stage, how, send, receive)).await?;
+        } else if let Some(hosts) = stage.hosts() {
+            Box::pin(by_host(&stage, hosts, how, send, receive)).await?;
+        } else {
+            allreduce(&stage, how, send, receive).await?;
+        }
+        self.finish()
+    }
+}
+
+#[inline]
+async fn allreduce(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Operands) -> Result {
+    match select::allreduce(stage, how.bytes(send)) {
+        Allreduce::Doubling => doubling(stage, how, send, out).await,
+        Allreduce::Halving => Box::pin(halving(stage, how, send, out)).await,
+        Allreduce::Flat => Box::pin(through_first(stage, how, send, out, async { Ok(()) })).await,
+    }
+}
+
+/// At each level of the tree, two slots swap all that they hold and both combine it.
+#[inline]
+async fn doubling(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Operands) -> Result {
+    let (order, mut held) = (Order::of(stage.size), send);
+    let twin = order.twin(stage.rank);
+    if let Some(twin) = twin.filter(|&twin| twin < stage.rank) {
+        stage.send(twin, &how.buffer(send)).await;
+        stage.receive(twin, &how.buffer(out)).await;
+        return Ok(());
+    }
+    let room = how.temporary(stage, out.count)?;
+    let (arrival, slot) = (room.operands, order.slot(stage.rank));
+    if let Some(twin) = twin {
+        stage.receive(twin, &how.buffer(arrival)).await;
+        how.combine(stage.engine(), held, arrival, out).await;
+        held = out;
+    }
+    for width in order.widths() {
+        let partner = order.first(slot ^ width);
+        stage.exchange(partner, &how.buffer(held), partner, &how.buffer(arrival)).await;
+        let (left, right) = if partner < stage.rank { (arrival, held) } else { (held, arrival) };
+        how.combine(stage.engine(), left, right, out).await;
+        held = out;
+    }
+    how.copy(held, out);
+    if let Some(twin) = twin {
+        stage.send(twin, &how.buffer(out)).await;
+    }
+    Ok(())
+}
+
+/// Each slot reduces its share, and the shares are then put together in the reverse order.
+async fn halving(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Operands) -> Result {
+    let halves = Halves { order: Order::of(stage.size), root: 0, count: out.count };
+    let slot = halves.order.slot(stage.rank);
+    if !halves.scatter(stage, how, send, out).await? {
+        stage.receive(halves.head(slot), &how.buffer(out)).await;
+        return Ok(());
+    }
+    for width in halves.order.widths().rev() {
+        let (partner, share) = (halves.head(slot ^ width), |slot| how.buffer(how.part(out, halves.share(slot, width))));
+        stage.exchange(partner, &share(slot), partner, &share(slot ^ width)).await;
+    }
+    if let Some(twin) = halves.order.twin(stage.rank) {
+        stage.send(twin, &how.buffer(out)).await;
+    }
+    Ok(())
+}
+
+/// The first member runs `between` when it has the result in `out`, and then broadcasts that.
+async fn through_first(
+    stage: &Stage<'_>,
+    how: &Reduction,
+    send: Operands,
+    out: Operands,
+    between: impl Future<Output = Result>,
+) -> Result {
+    reduce(stage, how, send, out, 0).await?;
+    if stage.rank == 0 {
+        between.await?;
+    }
+    bcast(stage, &how.buffer(out), 0).await;
+    Ok(())
+}
+
+/// Whole hosts are reduced first if the order is free. Otherwise whole subtrees are, in runs of one length if the
+/// placement has them.
+async fn by_host(stage: &Stage<'_>, hosts: &Hosts, how: &Reduction, send: Operands, out: Operands) -> Result {
+    let (run, start) = (hosts.run as u32, (stage.rank - stage.rank % hosts.run) as u32);
+    let (ours, leaders): (Vec<_>, Vec<_>) = if how.may_reorder(stage.engine()) {
+        (hosts.ranks_on(hosts.ours).into(), hosts.leaders.clone())
+    } else if run > 1 {
+        ((start..start + run).collect(), (0..stage.size as u32).step_by(hosts.run).collect())
+    } else if select::allreduce(stage, how.bytes(send)) == Allreduce::Halving {
+        return halving(stage, how, send, out).await;
+    } else {
+        return through_first(stage, how, send, out, async { Ok(()) }).await;
+    };
+    let between = async { allreduce(&stage.part(&leaders).expect("we lead our run"), how, out, out).await };
+    through_first(&stage.neighbours(&ours), how, send, out, between).await
+}
+
+async fn between_sides(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Operands) -> Result {
+    through_first(stage, how, send, out, swap_sides(stage, how, out)).await
+}
+
+/// Our side's first member trades its result for the other side's.
+pub(super) async fn swap_sides(stage: &Stage<'_>, how: &Reduction, sum: Operands) -> Result {
+    let (other, ours) = (stage.round.across().expect("there are two sides"), how.temporary(stage, sum.count)?);
+    how.copy(sum, ours.operands);
+    other.exchange(0, &how.buffer(ours.operands), 0, &how.buffer(sum)).await;
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! Alltoall, among all members or with the neighbours in a topology.
+
+use super::stage::{Batch, Stage};
+use super::{Blocks, Round, select};
+use crate::base::algorithms::Alltoall;
+use crate::base::{Result, mpi};
+
+/// The steps of a direct exchange that are in flight together.
+const WINDOW: usize = 32;
+
+impl Round {
+    /// Every block has the same length.
+    pub async fn alltoall(&self, send: Option<&Blocks>, receive: &Blocks) -> Result {
+        let (stage, len) = (self.stage(), receive.total(1));
+        if self.is_inter() {
+            return self.alltoallv(send, receive).await;
+        }
+        match select::alltoall(&stage, len) {
+            _ if len == 0 => stage.copy(&send.unwrap_or(receive).get(0), &receive.get(0)),
+            Alltoall::Direct => return self.alltoallv(send, receive).await,
+            Alltoall::Bruck => Box::pin(bruck(&stage, send.unwrap_or(receive), receive)).await?,
+        }
+        self.finish()
+    }
+
+    pub async fn alltoallv(&self, send: Option<&Blocks>, receive: &Blocks) -> Result {
+        let stage = self.stage();
+        match (send, self.across()) {
+            (Some(send), None) => direct(&stage, send, receive, true).await,
+            (Some(send), Some(other)) => Box::pin(between_sides(&stage, other, send, receive)).await,
+            (None, _) => Box::pin(in_place(&stage, receive)).await?,
+        }
+        self.finish()
+    }
+
+    /// Block `i` goes to `destinations[i]` and comes from `sources[i]`, which may be `PROC_NULL`.
+    pub async fn neighbor_alltoall(
+        &self,
+        send: &Blocks,
+        destinations: &[i32],
+        receive: &Blocks,
+        sources: &[i32],
+        cartesian: bool,
+    ) -> Result {
+        let (stage, mut batch) = (self.stage(), Batch::default());
+        for (index, &to) in destinations.iter().enumerate().filter(|&(_, &to)| to != mpi::PROC_NULL) {
+            batch.send(&stage, to as usize, &send.get(index));
+        }
+        // On a grid, what is sent downwards arrives from above. That matters where both neighbours are one process.
+        for index in (0..sources.len()).map(|index| index ^ usize::from(cartesian)) {
+            if sources[index] != mpi::PROC_NULL {
+                batch.receive(&stage, sources[index] as usize, &receive.get(index));
+            }
+        }
+        batch.wait(&stage).await;
+        self.finish()
+    }
+}
+
+/// Our own block is copied, if it is to be, while the first of the others are on their way.
+pub(super) async fn direct(stage: &Stage<'_>, send: &Blocks, receive: &Blocks, copy_own: bool) {
+    let mut batch = Batch::default();
+    for first in (0..stage.size).step_by(WINDOW) {
+        let steps = first.max(1)..stage.size.min(first + WINDOW);
+        steps.clone().map(|step| stage.after(step)).for_each(|to| batch.send(stage, to, &send.get(to)));
+        let mut sources = steps.map(|step| stage.before(step));
+        let last = sources.next_back();
+        sources.for_each(|from| batch.receive(stage, from, &receive.get(from)));
+        if first == 0 && copy_own {
+            stage.copy(&send.get(stage.rank), &receive.get(stage.rank));
+        }
+        if let Some(from) = last {
+            stage.receive(from, &receive.get(from)).await;
+        }
+        batch.wait(stage).await;
+    }
+}
+
+/// Each block moves by the powers of two that add up to the distance that it has to go.
+async fn bruck(stage: &Stage<'_>, send: &Blocks, receive: &Blocks) -> Result {
+    let (size, len) = (stage.size, receive.total(1));
+    let room = stage.temporary(2 * size * len)?;
+    let (packed, held) = (room.buffer(), Blocks::Even(room.buffer(), len));
+    (0..size).for_each(|offset| stage.copy(&send.get(stage.after(offset)), &held.get(offset)));
+    for distance in stage.doublings() {
+        let moving = (0..size).filter(move |offset| offset & distance != 0);
+        let bytes = moving.clone().count() * len;
+        let (outgoing, incoming) = (packed.slice(size * len, bytes), packed.slice(size * len + bytes, bytes));
+        held.pack(moving.clone(), &outgoing);
+        stage.exchange(stage.after(distance), &outgoing, stage.before(distance), &incoming).await;
+        held.unpack(moving, &incoming);
+    }
+    receive.unpack((0..size).map(|offset| stage.before(offset)), &packed);
+    Ok(())
+}
+
+/// Pairs swap their blocks, so only one is ever held aside.
+async fn in_place(stage: &Stage<'_>, blocks: &Blocks) -> Result {
+    for partner in (0..stage.size).map(|step| stage.wrap(step + stage.size - stage.rank)) {
+        if partner != stage.rank {
+            let block = blocks.get(partner);
+            let room = stage.temporary(block.len())?;
+            room.buffer().copy_from(&block);
+            stage.exchange(partner, &room.buffer(), partner, &block).await;
+        }
+    }
+    Ok(())
+}
+
+/// At each step, the members whose ranks add up to it swap blocks.
+async fn between_sides(stage: &Stage<'_>, other: Stage<'_>, send: &Blocks, receive: &Blocks) {
+    let (steps, mut batch) = (stage.size.max(other.size), Batch::default());
+    for step in 0..steps {
+        let partner = (step + steps - stage.rank) % steps;
+        if partner < other.size {
+            batch.send(&other, partner, &send.get(partner));
+            batch.receive(&other, partner, &receive.get(partner));
+        }
+        if (step + 1) % WINDOW == 0 {
+            batch.wait(&other).await;
+        }
+    }
+    batch.wait(&other).await;
+}

@@ -1,0 +1,65 @@
+//! Reduce-scatter. Each block has the bits that Reduce would give.
+
+use std::ops::Range;
+
+use super::allreduce::swap_sides;
+use super::gather::scatter;
+use super::reduce::{collect, reduce};
+use super::stage::{Batch, Stage};
+use super::{Blocks, Operands, Reduction, Round, select};
+use crate::base::Result;
+use crate::base::algorithms::ReduceScatter;
+
+/// The items that each member of our side gets.
+type Shares<'a> = &'a dyn Fn(usize) -> Range<usize>;
+
+impl Round {
+    /// In place, `receive` begins where `send` does.
+    pub async fn reduce_scatter(
+        &self,
+        how: &Reduction,
+        send: Operands,
+        receive: Operands,
+        share: Shares<'_>,
+    ) -> Result {
+        let (stage, bytes) = (self.stage(), how.bytes(send));
+        match select::reduce_scatter(&stage, bytes) {
+            _ if bytes == 0 => {}
+            ReduceScatter::Direct if !self.is_inter() => direct(&stage, how, send, receive, share).await?,
+            _ => Box::pin(through_first(&stage, how, send, receive, share)).await?,
+        }
+        self.finish()
+    }
+}
+
+/// Each member collects its own block from all the others.
+async fn direct(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Operands, share: Shares<'_>) -> Result {
+    let mut sends = Batch::default();
+    for to in (1..stage.size).map(|step| stage.after(step)).filter(|&to| !share(to).is_empty()) {
+        sends.send(stage, to, &how.buffer(how.part(send, share(to))));
+    }
+    let own = how.part(send, share(stage.rank));
+    let overwrites_others = own != out && how.part(send, 0..out.count) == out;
+    let room = if overwrites_others { Some(how.temporary(stage, out.count)?) } else { None };
+    let sum = room.as_ref().map_or(out, |room| room.operands);
+    if out.count > 0 {
+        collect(stage, how, own, sum).await?;
+    }
+    sends.wait(stage).await;
+    how.copy(sum, out);
+    Ok(())
+}
+
+async fn through_first(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Operands, share: Shares<'_>) -> Result {
+    let room = how.temporary(stage, if stage.rank == 0 { send.count } else { 0 })?;
+    let (sum, mut blocks) = (room.operands, Blocks::NONE);
+    reduce(stage, how, send, sum, 0).await?;
+    if stage.rank == 0 {
+        if stage.round.is_inter() {
+            swap_sides(stage, how, sum).await?;
+        }
+        blocks = Blocks::Listed((0..stage.size).map(|rank| how.buffer(how.part(sum, share(rank)))).collect());
+    }
+    scatter(stage, &blocks, Some(&how.buffer(out)), 0).await;
+    Ok(())
+}

@@ -1,0 +1,152 @@
+//! An operation on arrays of a datatype, and the steps that all reducing algorithms are made of.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::stage::Stage;
+use crate::base::Result;
+use crate::datatype::{Buffer, Datatype, Lease, Scratch};
+use crate::engine::{Engine, Fold};
+use crate::op::{Kernel, Op};
+
+/// From this many bytes on, a pass over the data costs more than the request that a fold needs.
+const FOLD_MIN: usize = 1024;
+
+pub struct Reduction {
+    op: Rc<Op>,
+    datatype: Rc<Datatype>,
+    /// Absent for a user's operation.
+    kernel: Option<Kernel>,
+    /// The size of an item if an array of them is one run of bytes from its address, and otherwise 0.
+    plain: usize,
+}
+
+/// An array of a reduction's datatype.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Operands {
+    address: *mut u8,
+    pub(super) count: usize,
+}
+
+impl Operands {
+    /// Stands for an argument that is not significant on this member.
+    pub const NONE: Self = Self { address: std::ptr::null_mut(), count: 0 };
+}
+
+/// A temporary array, with what keeps it alive.
+pub(super) struct Temporary<'a> {
+    pub operands: Operands,
+    _memory: Lease<'a>,
+}
+
+impl Reduction {
+    #[inline]
+    pub fn new(op: Rc<Op>, datatype: Rc<Datatype>) -> Result<Self> {
+        datatype.check_committed()?;
+        let kernel = if op.function().is_some() { None } else { Some(op.kernel(&datatype)?) };
+        let plain = if datatype.is_dense() && datatype.true_lb() == 0 { datatype.size() } else { 0 };
+        Ok(Self { op, datatype, kernel, plain })
+    }
+
+    /// # Safety
+    /// As for [`Buffer::new`].
+    #[inline]
+    pub unsafe fn operands(&self, address: *mut u8, count: usize) -> Result<Operands> {
+        // SAFETY: the caller's promise.
+        unsafe { Buffer::new(address, count, &self.datatype) }.map(|_| Operands { address, count })
+    }
+
+    /// Sets `right` to `left` combined with `right`.
+    pub async fn apply(&self, engine: &Engine, left: Operands, right: Operands) {
+        self.combine(engine, left, right, right).await;
+    }
+
+    /// Whether the members may be combined in any order that is convenient.
+    pub(super) fn may_reorder(&self, engine: &Engine) -> bool {
+        self.kernel.is_some_and(|kernel| kernel.exact)
+            || (!engine.settings.borrow().reproducible && self.op.is_commutative())
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self, operands: Operands) -> usize {
+        operands.count * self.datatype.size()
+    }
+
+    #[inline]
+    pub(super) fn buffer(&self, Operands { address, count }: Operands) -> Buffer {
+        // SAFETY: operands are a temporary or were promised to `operands`, or are a part of either.
+        unsafe {
+            if self.plain != 0 {
+                return Buffer::from_bytes(address, count * self.plain);
+            }
+            Buffer::with_layout(address, self.datatype.layout(count).expect("the whole array had a layout"))
+        }
+    }
+
+    #[inline]
+    pub(super) fn part(&self, operands: Operands, items: Range<usize>) -> Operands {
+        assert!(items.end <= operands.count);
+        let address = operands.address.wrapping_offset(self.datatype.extent().wrapping_mul(items.start as isize));
+        Operands { address, count: items.len() }
+    }
+
+    #[inline]
+    pub(super) fn temporary<'a>(&self, stage: &Stage<'a>, count: usize) -> Result<Temporary<'a>> {
+        let memory = match self.plain {
+            0 => Scratch::for_type(count, &self.datatype)?.into(),
+            size => stage.temporary(count.saturating_mul(size))?,
+        };
+        Ok(Temporary { operands: Operands { address: memory.address(), count }, _memory: memory })
+    }
+
+    #[inline]
+    pub(super) fn copy(&self, from: Operands, to: Operands) {
+        if from != to {
+            self.buffer(to).copy_from(&self.buffer(from));
+        }
+    }
+
+    /// `out` may be either operand. If it is `left`, then `right` may be overwritten too.
+    #[inline]
+    pub(super) async fn combine(&self, engine: &Engine, left: Operands, right: Operands, out: Operands) {
+        assert!(left.count == out.count && right.count == out.count);
+        if let Some(kernel) = self.kernel {
+            // SAFETY: all three are arrays of the kernel's type and of this length.
+            return unsafe { (kernel.apply)(left.address, right.address, out.address, out.count) };
+        }
+        let (function, handle) = (self.op.function().expect("it has no kernel"), self.datatype.handle.get());
+        let inout = if out == left { right } else { out };
+        self.copy(right, inout);
+        if out.count > 0 {
+            engine.call_user(|| function(left.address, inout.address, inout.count, handle)).await;
+        }
+        self.copy(inout, out);
+    }
+
+    /// Sets `out` to `held`, which it may be, combined with what a member sends. The lower rank is the left operand.
+    pub(super) async fn absorb(&self, stage: &Stage<'_>, from: usize, held: Operands, out: Operands) -> Result {
+        self.absorb_as(stage, from, from < stage.rank, held, out).await
+    }
+
+    pub(super) async fn absorb_as(
+        &self,
+        stage: &Stage<'_>,
+        from: usize,
+        arrival_first: bool,
+        held: Operands,
+        out: Operands,
+    ) -> Result {
+        let bytes = self.bytes(out);
+        if let Some(kernel) = self.kernel.filter(|_| self.plain.is_power_of_two() && bytes >= FOLD_MIN) {
+            let fold = Fold { kernel, other: held.address, arrival_first };
+            stage.note(stage.start_fold(from, self.buffer(out), fold).await, bytes);
+            return Ok(());
+        }
+        let room = self.temporary(stage, out.count)?;
+        stage.receive(from, &self.buffer(room.operands)).await;
+        let (left, right) = if arrival_first { (room.operands, held) } else { (held, room.operands) };
+        self.combine(stage.engine(), left, right, out).await;
+        Ok(())
+    }
+}

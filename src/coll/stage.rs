@@ -1,0 +1,243 @@
+//! The members that one algorithm runs over, numbered from 0, and the messages between them.
+//!
+//! A failed message is recorded in the round and stops nothing, so that no member is left waiting for us.
+
+use smallvec::SmallVec;
+
+use super::hosts::{Hosts, Spread};
+use super::tag::WITHIN_SIDE;
+use super::{Call, Form, Round};
+use crate::base::{Peer, Result, Status};
+use crate::datatype::{Buffer, Lease};
+use crate::engine::{Engine, Fold, Mode, Pending, RequestId};
+use crate::error;
+use crate::group::Group;
+use crate::wire::Envelope;
+
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub round: &'a Round,
+    group: &'a Group,
+    /// Their ranks in `group`, unless they are all of it.
+    members: Option<&'a [u32]>,
+    tag: i32,
+    /// Ours. It is none of theirs if they are the other side of an intercommunicator.
+    pub rank: usize,
+    pub size: usize,
+    /// They are all on our host.
+    together: bool,
+}
+
+impl Round {
+    /// Our own side.
+    #[inline]
+    pub(super) fn stage(&self) -> Stage<'_> {
+        let tag = if self.is_inter() { self.tag | WITHIN_SIDE } else { self.tag };
+        let (group, together) = (&self.team.local, matches!(self.team.spread(), Spread::OneHost));
+        Stage {
+            round: self,
+            group,
+            members: self.members.as_deref(),
+            tag,
+            rank: self.rank,
+            size: self.size(),
+            together,
+        }
+    }
+
+    /// The other side of an intercommunicator.
+    #[inline]
+    pub(super) fn across(&self) -> Option<Stage<'_>> {
+        let group = self.remote()?;
+        Some(Stage {
+            round: self,
+            group,
+            members: None,
+            tag: self.tag,
+            rank: usize::MAX,
+            size: group.len(),
+            together: false,
+        })
+    }
+}
+
+impl<'a> Stage<'a> {
+    #[inline]
+    pub fn engine(&self) -> &'a Engine {
+        &self.round.team.engine
+    }
+
+    /// Whether the members take turns on the cores of one host.
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        self.together && self.engine().is_crowded()
+    }
+
+    /// The hosts, if it pays to work within each and then between them.
+    #[inline]
+    pub fn hosts(&self) -> Option<&'a Hosts> {
+        match self.round.team.spread() {
+            Spread::Clustered(hosts) if self.members.is_none() && self.engine().settings.borrow().hierarchical => {
+                Some(hosts)
+            }
+            _ => None,
+        }
+    }
+
+    /// Some of the members, by their ranks in the team, if we are among them.
+    pub fn part<'b>(&'b self, members: &'b [u32]) -> Option<Stage<'b>> {
+        let rank = members.iter().position(|&member| member as usize == self.round.team.rank)?;
+        Some(Stage { members: Some(members), rank, size: members.len(), ..*self })
+    }
+
+    /// Some of the members on our host, including us.
+    pub fn neighbours<'b>(&'b self, members: &'b [u32]) -> Stage<'b> {
+        Stage { together: true, ..self.part(members).expect("we are on our host") }
+    }
+
+    /// A member's rank in the team.
+    #[inline]
+    pub fn member(&self, rank: usize) -> usize {
+        self.members.map_or(rank, |members| members[rank] as usize)
+    }
+
+    /// The member this far after us, going round. The distance is at most `size`.
+    #[inline]
+    pub fn after(&self, distance: usize) -> usize {
+        self.wrap(self.rank + distance)
+    }
+
+    #[inline]
+    pub fn before(&self, distance: usize) -> usize {
+        self.after(self.size - distance)
+    }
+
+    /// The remainder of a rank below twice the size, without the cost of a division.
+    #[inline]
+    pub fn wrap(&self, rank: usize) -> usize {
+        if rank >= self.size { rank - self.size } else { rank }
+    }
+
+    /// The powers of two below the size.
+    #[inline]
+    pub fn doublings(&self) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        (0..self.size.next_power_of_two().ilog2()).map(|step| 1 << step)
+    }
+
+    #[inline]
+    pub fn temporary(&self, bytes: usize) -> Result<Lease<'a>> {
+        self.engine().spare.lease(bytes)
+    }
+
+    #[inline]
+    pub async fn send(&self, to: usize, buffer: &Buffer) {
+        if let Some(send) = self.start_send(to, buffer) {
+            self.note(send.await, 0);
+        }
+    }
+
+    #[inline]
+    pub async fn receive(&self, from: usize, buffer: &Buffer) {
+        let glance = if self.round.form == Form::Blocking {
+            self.engine().try_receive(self.incoming(from).1, buffer)
+        } else {
+            None
+        };
+        let outcome = match glance {
+            Some(status) => Ok(status),
+            None => self.start_receive(from, buffer).await,
+        };
+        self.note(outcome, buffer.len());
+    }
+
+    /// Sends and receives at once.
+    #[inline]
+    pub async fn exchange(&self, to: usize, outgoing: &Buffer, from: usize, incoming: &Buffer) {
+        let send = self.start_send(to, outgoing);
+        self.receive(from, incoming).await;
+        if let Some(send) = send {
+            self.note(send.await, 0);
+        }
+    }
+
+    /// Gives nothing if the send is already complete.
+    #[inline]
+    pub fn start_send(&self, to: usize, buffer: &Buffer) -> Option<Pending<'a>> {
+        let envelope = Envelope { context: self.round.context, source: self.round.team.rank as i32, tag: self.tag };
+        let id = self.engine().start_send(self.group.peer(self.member(to)), envelope, buffer, Mode::Standard);
+        (id != RequestId::DONE).then(|| self.engine().pending(id))
+    }
+
+    pub fn start_receive(&self, from: usize, buffer: &Buffer) -> Pending<'a> {
+        let (peer, pattern) = self.incoming(from);
+        self.engine().pending(self.engine().start_receive(Some(peer), pattern, buffer.clone()))
+    }
+
+    pub fn start_fold(&self, from: usize, buffer: Buffer, fold: Fold) -> Pending<'a> {
+        let (peer, pattern) = self.incoming(from);
+        self.engine().pending(self.engine().start_fold(peer, pattern, buffer, fold))
+    }
+
+    #[inline]
+    fn incoming(&self, from: usize) -> (Peer, Envelope) {
+        let source = self.member(from);
+        (self.group.peer(source), Envelope { context: self.round.context, source: source as i32, tag: self.tag })
+    }
+
+    /// Our message to ourselves.
+    #[inline]
+    pub fn copy(&self, from: &Buffer, to: &Buffer) {
+        let (len, room) = (from.len(), to.len());
+        if len > room {
+            self.round.record(error!(ERR_TRUNCATE, "this rank sends itself {len} bytes, but the buffer holds {room}"));
+        }
+        to.copy_from(from);
+    }
+
+    /// Records what went wrong with a message that should have had this many bytes.
+    #[inline]
+    pub fn note(&self, outcome: Result<Status>, expected: usize) {
+        match outcome {
+            Ok(status) if status.bytes < expected => self.note_shortfall(status, expected),
+            Ok(_) => {}
+            Err(error) => self.round.record(error),
+        }
+    }
+
+    /// Programs do gather into blocks that are too large, and it does no harm. Here it would leave a wrong value.
+    #[cold]
+    fn note_shortfall(&self, Status { source, bytes, .. }: Status, expected: usize) {
+        use Call::*;
+        if matches!(self.round.call, Bcast | Reduce | Allreduce | ReduceScatter | ReduceScatterBlock | Scan | Exscan) {
+            self.round.record(error!(
+                ERR_COUNT,
+                "rank {source} sent {bytes} bytes, but this rank's count asks for {expected}"
+            ));
+        }
+    }
+}
+
+/// Messages in flight together.
+#[derive(Default)]
+pub struct Batch<'a>(SmallVec<[Pending<'a>; 2]>);
+
+impl<'a> Batch<'a> {
+    #[inline]
+    pub fn send(&mut self, stage: &Stage<'a>, to: usize, buffer: &Buffer) {
+        if let Some(send) = stage.start_send(to, buffer) {
+            self.0.push(send);
+        }
+    }
+
+    #[inline]
+    pub fn receive(&mut self, stage: &Stage<'a>, from: usize, buffer: &Buffer) {
+        self.0.push(stage.start_receive(from, buffer));
+    }
+
+    #[inline]
+    pub async fn wait(&mut self, stage: &Stage<'a>) {
+        while let Some(pending) = self.0.pop() {
+            stage.note(pending.await, 0);
+        }
+    }
+}
