@@ -10,6 +10,7 @@ use super::rendezvous::Stream;
 use super::send::Mode;
 use super::{RequestId, State};
 use crate::base::Peer;
+use crate::datatype::Buffer;
 use crate::transport::{Route, Transport};
 use crate::wire::Header;
 
@@ -65,9 +66,9 @@ impl State {
 
     pub(super) fn try_send_bytes(&mut self, peer: Peer, header: &Header, body: &[u8]) -> bool {
         let (endpoint, transport) = self.endpoint(peer);
-        // SAFETY: the transport gives room for the length that it is told.
-        let fill = |to: *mut u8| unsafe { to.copy_from_nonoverlapping(body.as_ptr(), body.len()) };
-        transport.try_send(&mut endpoint.route, header, body.len(), fill)
+        // SAFETY: the transport only reads the bytes, and before it returns.
+        transport
+            .try_send(&mut endpoint.route, header, &unsafe { Buffer::from_bytes(body.as_ptr().cast_mut(), body.len()) })
     }
 
     pub(super) fn enqueue(&mut self, peer: Peer, item: Queued) {

@@ -4,6 +4,7 @@
 //! unexpected messages: past the limit their senders are throttled, and send only offers.
 #![allow(unsafe_code)]
 
+use std::hint::spin_loop;
 use std::mem::MaybeUninit;
 
 use bytemuck::AnyBitPattern;
@@ -16,6 +17,7 @@ use super::{Completion, Engine, Failure, RequestId, State};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
 use crate::op::Kernel;
+use crate::sys::copy;
 use crate::transport::Packet;
 use crate::wire::{Envelope, Header, Kind, Offer};
 
@@ -88,12 +90,19 @@ impl Engine {
         }
         self.signals.note_poll();
         let shm = state.transport.shm.as_mut()?;
-        let packet = (0..self.pace.get().glances).find_map(|_| shm.peek())?;
+        let mut glances = self.pace.get().glances;
+        let packet = loop {
+            match shm.peek() {
+                Some(packet) => break packet,
+                None => glances = glances.checked_sub(1)?,
+            }
+            spin_loop();
+        };
         if packet.header.kind != Kind::Eager || !pattern.accepts(&packet.header.envelope) || packet.len > buffer.len() {
             return None;
         }
         // SAFETY: the payload is readable until it is consumed, and fits.
-        unsafe { buffer.unpack(0, packet.payload, packet.len) };
+        unsafe { store(buffer, &None, 0, packet.payload, packet.len) };
         shm.consume();
         let Envelope { source, tag, .. } = packet.header.envelope;
         Some(Status { source, tag, bytes: packet.len, cancelled: false })
@@ -281,8 +290,10 @@ impl State {
 unsafe fn store(buffer: &Buffer, fold: &Option<Box<Fold>>, offset: usize, from: *const u8, len: usize) {
     // SAFETY: the caller's promise, and `start_fold`'s that `other` is as long as the buffer.
     unsafe {
-        let Some((fold, to)) = fold.as_deref().zip(buffer.contiguous()) else {
-            return buffer.unpack(offset, from, len);
+        let (fold, to) = match (fold, buffer.contiguous()) {
+            (Some(fold), Some(to)) => (fold, to),
+            (None, Some(to)) if len <= 32 => return copy::short(from, to.add(offset), len),
+            _ => return buffer.unpack(offset, from, len),
         };
         let other = fold.other.add(offset);
         let (left, right) = if fold.arrival_first { (from, other) } else { (other, from) };

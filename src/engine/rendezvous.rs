@@ -88,7 +88,7 @@ impl State {
     }
 
     fn ask(&mut self, peer: Peer, Transfer { ours, theirs, range }: &Transfer, place: Place) {
-        let ask = Ask { offset: range.start as u64, len: range.len() as u64, place, receive: ours.0, style: 0 };
+        let ask = Ask { offset: range.start as u64, len: range.len() as u64, place, receive: ours.0.into() };
         self.send_control(peer, Header::control(Kind::Ask, *theirs), &ask);
     }
 
@@ -100,7 +100,7 @@ impl State {
     pub(super) fn answer(&mut self, peer: Peer, id: RequestId, ask: Ask) {
         let range = ask.offset as usize..(ask.offset + ask.len) as usize;
         assert!(range.end <= self.transit(id).buffer.len(), "a peer asks only for what was offered");
-        let transfer = Transfer { ours: id, theirs: ask.receive, range };
+        let transfer = Transfer { ours: id, theirs: ask.receive as u32, range };
         if ask.place.address == 0 {
             self.start_stream(peer, transfer);
         } else {
@@ -130,11 +130,8 @@ impl State {
         let (id, start) = (transfer.ours, transfer.range.start);
         for _ in 0..PIECES_PER_STEP {
             let (offset, len) = (transfer.range.start, transfer.range.len().min(*piece));
-            // SAFETY: the transport gives room for `len` bytes, and `answer` has checked the range.
-            let fill = |to| unsafe { transit.buffer.pack(offset, to, len) };
-            if len == 0
-                || !self.transport.try_send(&mut endpoint.route, &Header::data(transfer.theirs, offset), len, fill)
-            {
+            let header = Header::data(transfer.theirs, offset);
+            if len == 0 || !self.transport.try_send(&mut endpoint.route, &header, &transit.buffer.slice(offset, len)) {
                 break;
             }
             transfer.range.start += len;

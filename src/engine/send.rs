@@ -1,5 +1,4 @@
 //! Starting a send: as one eager packet if it is short and the peer has room for it, and otherwise as an offer.
-#![allow(unsafe_code)]
 
 use super::endpoint::{ALLOWANCE, Queued};
 use super::request::{Transit, Work};
@@ -40,8 +39,7 @@ impl Engine {
         }
         endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
         let header = Header { envelope, kind: Kind::Eager, request: 0 };
-        // SAFETY: the transport gives room for `len` bytes.
-        state.transport.try_send(&mut endpoint.route, &header, len, |to| unsafe { buffer.pack(0, to, len) })
+        state.transport.try_send(&mut endpoint.route, &header, buffer)
     }
 
     #[inline(never)]
@@ -82,8 +80,7 @@ impl State {
             return self.try_send_bytes(peer, &header(Kind::Offer), bytemuck::bytes_of(&offer));
         }
         let kind = if mode == Mode::Standard { Kind::Eager } else { Kind::Synchronous };
-        // SAFETY: the transport gives room for `len` bytes.
-        let sent = transport.try_send(&mut endpoint.route, &header(kind), len, |to| unsafe { buffer.pack(0, to, len) });
+        let sent = transport.try_send(&mut endpoint.route, &header(kind), &buffer);
         endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
         if sent && kind == Kind::Eager {
             self.complete(id);

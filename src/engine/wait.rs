@@ -38,7 +38,7 @@ impl Pace {
         let (glances, spins) = match (crowded, has_link) {
             (true, _) => (0, 0),
             (false, true) => (0, 32),
-            (false, false) => (1 << 10, 1 << 12),
+            (false, false) => (1 << 7, 1 << 9),
         };
         Self { glances, spins, patience: Duration::from_micros(settings.spin_microseconds), ..Self::default() }
     }
@@ -104,6 +104,9 @@ impl Engine {
             }
             if left == 0 || self.lock.is_wanted() {
                 return (false, worked);
+            }
+            if left <= spins {
+                std::hint::spin_loop();
             }
             left -= 1;
         }

@@ -12,3 +12,4 @@ pub mod thread;
 pub mod child;
 pub mod poll;
 pub mod signals;
+pub mod copy;

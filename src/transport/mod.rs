@@ -5,6 +5,7 @@
 pub mod shm;
 
 use crate::base::Peer;
+use crate::datatype::Buffer;
 use crate::wire::Header;
 use shm::{Outlet, Shm};
 
@@ -58,13 +59,20 @@ impl Transport {
         }
     }
 
-    /// If there is room, has `fill` write `len` bytes of payload, and sends the packet.
+    /// Sends a packet, if there is room.
     #[inline(always)]
-    pub fn try_send(&mut self, route: &mut Route, header: &Header, len: usize, mut fill: impl FnMut(*mut u8)) -> bool {
+    pub fn try_send(&mut self, route: &mut Route, header: &Header, payload: &Buffer) -> bool {
         match route {
-            Route::Shm(outlet) => outlet.try_send(header, len, fill),
-            Route::Link(peer) => self.link().try_send(*peer, header, len, &mut fill),
+            Route::Shm(outlet) => outlet.try_send(header, payload),
+            Route::Link(peer) => self.try_send_on_link(*peer, *header, payload),
         }
+    }
+
+    #[inline(never)]
+    #[allow(unsafe_code)]
+    fn try_send_on_link(&mut self, peer: Peer, header: Header, payload: &Buffer) -> bool {
+        // SAFETY: the link gives room for the length that it is told.
+        self.link().try_send(peer, &header, payload.len(), &mut |to| unsafe { payload.pack(0, to, payload.len()) })
     }
 
     /// The next packet that has arrived; the same one again until it is consumed.

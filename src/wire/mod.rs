@@ -118,9 +118,7 @@ pub struct Ask {
     pub len: u64,
     /// The receive buffer, if the sender should write there itself and send no `Data`.
     pub place: Place,
-    pub receive: u32,
-    /// How the receiver wants `Data` written: a hint that the transport defines.
-    pub style: u32,
+    pub receive: u64,
 }
 
 #[cfg(test)]

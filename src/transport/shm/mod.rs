@@ -2,10 +2,12 @@
 //!
 //! Each rank has one inbox, which anyone may write, and a few lanes, each of which one busy sender claims for itself.
 //! So memory and polling per rank are bounded, and first contact needs nothing from the receiver.
+#![allow(unsafe_code)]
 
 mod bell;
 mod direct;
 mod heap;
+mod packer;
 mod ring;
 mod segment;
 
@@ -20,9 +22,11 @@ pub use segment::Control;
 
 use super::Packet;
 use crate::base::{Peer, Result, Settings};
-use crate::sys::futex;
+use crate::datatype::Buffer;
 use crate::sys::sync::Ordering::*;
+use crate::sys::{copy, futex};
 use crate::wire::Header;
+use packer::{LONG_PAYLOAD, Packer};
 use ring::{Reader, Writer};
 use segment::Segment;
 
@@ -79,6 +83,7 @@ impl Shm {
             until_lane: if to == self.rank { 0 } else { PACKETS_BEFORE_LANE },
             lane: None,
             kernel_copies: None,
+            packer: Packer::default(),
         })
     }
 
@@ -149,17 +154,35 @@ pub struct Outlet {
     until_lane: u32,
     lane: Option<u32>,
     kernel_copies: Option<bool>,
+    packer: Packer,
 }
 
 impl Outlet {
     #[inline(always)]
-    pub fn try_send(&mut self, header: &Header, len: usize, fill: impl FnOnce(*mut u8)) -> bool {
+    pub fn try_send(&mut self, header: &Header, payload: &Buffer) -> bool {
+        let len = payload.len();
+        let sent = match payload.contiguous() {
+            // The same call as below, which the compiler makes a straight line from what it knows here.
+            Some(from) if len <= ring::INLINE && self.writer.is_alone() => {
+                // SAFETY: the ring gives room for `len` bytes.
+                self.writer.try_write(self.from, header, len, |to| unsafe { copy::short(from, to, len) })
+            }
+            _ => self.try_write(*header, payload),
+        };
+        self.control.bell.ring_unfenced();
+        sent
+    }
+
+    #[inline(never)]
+    fn try_write(&mut self, header: Header, payload: &Buffer) -> bool {
         if self.until_lane != 0 {
             self.approach_lane();
         }
-        let sent = self.writer.try_write(self.from, header, len, fill);
-        self.control.bell.ring_unfenced();
-        sent
+        let len = payload.len();
+        // SAFETY: the ring gives room for `len` bytes.
+        self.writer.try_write(self.from, &header, len, |to| unsafe {
+            if len < LONG_PAYLOAD { payload.pack(0, to, len) } else { self.packer.pack(payload, to) }
+        })
     }
 
     #[cold]

@@ -11,7 +11,8 @@ use crate::wire::Header;
 const SLOTS: u32 = if cfg!(loom) { 2 } else { 512 };
 const BYTES: u32 = if cfg!(loom) { 128 } else { 256 << 10 };
 const LINE: u32 = 64;
-const INLINE: usize = 32;
+/// The longest payload that fits beside its header.
+pub const INLINE: usize = 32;
 /// Small enough that the writer fills several while the reader empties one.
 pub const MAX_PAYLOAD: usize = 32 << 10;
 
@@ -104,6 +105,11 @@ impl<'a> Writer<'a> {
         Self { ring, alone, end: Position::default(), consumed: Position::default() }
     }
 
+    #[inline(always)]
+    pub fn is_alone(&self) -> bool {
+        self.alone
+    }
+
     /// If there is room, has `fill` write `len` bytes of payload, and publishes the packet.
     #[inline(always)]
     pub fn try_write(&mut self, from: u16, header: &Header, len: usize, fill: impl FnOnce(*mut u8)) -> bool {
@@ -140,8 +146,8 @@ impl<'a> Writer<'a> {
         end.is_within_a_lap_of(self.consumed).then_some(self.end)
     }
 
-    #[inline(never)]
-    fn claim_among_many(&mut self, len: usize) -> Option<Position> {
+    #[inline(always)]
+    fn claim_among_many(&self, len: usize) -> Option<Position> {
         let claimed = &self.ring.claimed.0;
         loop {
             let seen = claimed.load(Relaxed);
