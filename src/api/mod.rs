@@ -1,5 +1,6 @@
 //! One ABI-neutral function for each operation of the standard, and a file for each chapter.
 
+pub mod abi;
 pub mod buffered;
 pub mod completion;
 pub mod datatype;

@@ -1,0 +1,72 @@
+//! What the built libraries export.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use ferry_generator::{Abi, table};
+
+use crate::{Reference, names, output, references};
+
+struct Symbol {
+    /// The letter that `nm` shows.
+    class: char,
+    size: u64,
+}
+
+#[test]
+fn every_function_is_weak_and_has_a_strong_twin() {
+    for abi in Abi::ALL {
+        let ours = exports(&library(abi));
+        for symbol in table::read(abi).iter().map(table::Function::symbol) {
+            let class = |name: &str| ours.get(name).map(|symbol| symbol.class);
+            assert_eq!((class(&symbol), class(&format!("P{symbol}"))), (Some('W'), Some('T')), "{symbol} in {abi:?}");
+        }
+        // Bindings take such a name as proof of Open MPI.
+        assert_eq!(ours.keys().any(|name| name.starts_with("ompi_")), abi == Abi::OpenMpi);
+    }
+}
+
+#[test]
+fn all_that_a_real_header_names_and_its_library_exports_is_there() {
+    for Reference { abi, header, library: real, newest } in references() {
+        let (ours, mut public) = (exports(&library(abi)), names(&header));
+        if abi == Abi::OpenMpi {
+            public.extend(names(&header.with_file_name("mpi-ext.h")));
+        }
+        let mut wrong = Vec::new();
+        for (name, theirs) in exports(&real).iter().filter(|(name, _)| public.contains(*name)) {
+            // MPICH 5's streams and QMPI are experiments, and Open MPI's affinity call reports its own state.
+            let experiment = abi != Abi::OpenMpi && newest && name.contains("MPIX_") || name.starts_with("QMPI");
+            // Only `mpi_f08` uses these.
+            let fortran = name.starts_with("MPIR_F08_");
+            if fortran || experiment || name == "OMPI_Affinity_str" {
+                continue;
+            }
+            // An executable's copy of an object has the size that the real library gave it.
+            let is_data = "BDR".contains(theirs.class);
+            if ours.get(name).is_none_or(|ours| is_data && ours.size != theirs.size) {
+                wrong.push(name.clone());
+            }
+        }
+        assert!(wrong.is_empty(), "missing, or not of the size in {}: {wrong:?}", real.display());
+    }
+}
+
+fn library(abi: Abi) -> PathBuf {
+    let package = format!("ferry-{}", abi.name());
+    let messages =
+        output(Command::new(env!("CARGO")).args(["build", "--profile=quick", "--message-format=json", "-p", &package]));
+    let file = messages.split('"').rfind(|text| text.ends_with(&format!("/libferry_{}.so", abi.name())));
+    file.expect("cargo names the library that it built").into()
+}
+
+fn exports(library: &Path) -> BTreeMap<String, Symbol> {
+    let listing = output(Command::new("nm").args(["--dynamic", "--defined-only", "--portability"]).arg(library));
+    let symbol = |line: &str| {
+        let fields = Vec::from_iter(line.split_whitespace());
+        let size = fields.get(3).map_or(0, |size| u64::from_str_radix(size, 16).unwrap());
+        (fields[0].to_owned(), Symbol { class: fields[1].parse().unwrap(), size })
+    };
+    listing.lines().map(symbol).collect()
+}
