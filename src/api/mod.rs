@@ -2,12 +2,16 @@
 
 pub mod abi;
 pub mod buffered;
+pub mod collective;
+mod collective_forms;
+pub mod collective_reduce;
 pub mod completion;
 pub mod datatype;
 pub mod datatype_create;
 pub mod datatype_select;
 pub mod errors;
 pub mod group;
+pub mod neighbor;
 pub mod op;
 pub mod p2p;
 pub mod pack;

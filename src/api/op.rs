@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use crate::base::args::UserFn;
 use crate::base::{Handle, Result, kind};
-use crate::datatype::{Buffer, Datatype};
+use crate::coll::Reduction;
+use crate::datatype::Datatype;
 use crate::ensure;
 use crate::op::Op;
 use crate::runtime::Runtime;
@@ -32,20 +33,11 @@ pub unsafe fn reduce_local(
     datatype: &Rc<Datatype>,
     op: &Rc<Op>,
 ) -> Result {
+    let how = Reduction::new(op.clone(), datatype.clone())?;
     // SAFETY: the caller's promise.
-    let (input, _) = unsafe { (Buffer::new(inbuf, count, datatype)?, Buffer::new(inoutbuf, count, datatype)?) };
-    ensure!(inbuf != inoutbuf || input.is_empty(), ERR_BUFFER, "inbuf and inoutbuf are the same, but must not overlap");
-    let Some(function) = op.function() else {
-        // SAFETY: the caller's promise.
-        unsafe { (op.kernel(datatype)?.apply)(inbuf, inoutbuf, inoutbuf, count) };
-        return Ok(());
-    };
-    // The function's count may be an `int`.
-    const MOST: usize = i32::MAX as usize;
-    for first in (0..count).step_by(MOST) {
-        let (at, handle) = (datatype.extent().wrapping_mul(first as isize), datatype.handle.get());
-        let (input, inout) = (inbuf.wrapping_offset(at), inoutbuf.wrapping_offset(at));
-        rt.engine.unlocked(|| function(input, inout, MOST.min(count - first), handle));
-    }
+    let (input, inout) = unsafe { (how.operands(inbuf, count)?, how.operands(inoutbuf, count)?) };
+    let is_apart = inbuf != inoutbuf || how.bytes(input) == 0;
+    ensure!(is_apart, ERR_BUFFER, "inbuf and inoutbuf are the same, but must not overlap");
+    rt.engine.block_on(how.apply(&rt.engine, input, inout));
     Ok(())
 }

@@ -69,7 +69,7 @@ impl Reduction {
     }
 
     #[inline]
-    pub(super) fn bytes(&self, operands: Operands) -> usize {
+    pub fn bytes(&self, operands: Operands) -> usize {
         operands.count * self.datatype.size()
     }
 
@@ -115,10 +115,17 @@ impl Reduction {
             // SAFETY: all three are arrays of the kernel's type and of this length.
             return unsafe { (kernel.apply)(left.address, right.address, out.address, out.count) };
         }
+        Box::pin(self.combine_by_user(engine, left, right, out)).await;
+    }
+
+    async fn combine_by_user(&self, engine: &Engine, left: Operands, right: Operands, out: Operands) {
+        // The function's count may be an `int`.
+        const MOST: usize = i32::MAX as usize;
         let (function, handle) = (self.op.function().expect("it has no kernel"), self.datatype.handle.get());
         let inout = if out == left { right } else { out };
         self.copy(right, inout);
-        if out.count > 0 {
+        for first in (0..out.count).step_by(MOST) {
+            let [left, inout] = [left, inout].map(|all| self.part(all, first..out.count.min(first + MOST)));
             engine.call_user(|| function(left.address, inout.address, inout.count, handle)).await;
         }
         self.copy(inout, out);
