@@ -14,7 +14,7 @@ export PREFIX DESTDIR ABIS CARGO_TARGET_DIR
 
 TRIAL = $(CARGO_TARGET_DIR)/trial
 
-.PHONY: build install trial demo test test-unit test-models test-integration lint header clean
+.PHONY: build install trial demo test test-unit test-models test-integration test-abi lint header clean
 .NOTPARALLEL:
 
 build:
@@ -32,7 +32,7 @@ demo: trial
 	"$(TRIAL)/bin/mpicc" -O2 -Wall -Wextra examples/stencil.c -o "$$CARGO_TARGET_DIR/stencil" -lm
 	"$(TRIAL)/bin/mpiexec" -n 4 "$$CARGO_TARGET_DIR/stencil"
 
-test: test-unit test-models test-integration
+test: test-unit test-models test-integration test-abi
 
 test-unit:
 	$(CARGO) test --locked --profile quick --config profile.quick.debug-assertions=true \
@@ -43,6 +43,9 @@ test-models:
 
 test-integration: trial
 	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick --test integration -- $(ARGS)
+
+test-abi: trial
+	$(CARGO) test --locked --profile quick -p ferry-generator
 
 lint:
 	scripts/lint

@@ -15,7 +15,7 @@ static void null_pointers(void) {
   CHECK_CLASS(MPI_Comm_free(null), MPI_ERR_ARG);
   CHECK_CLASS(MPI_Wait(null, MPI_STATUS_IGNORE), MPI_ERR_ARG);
   CHECK_CLASS(MPI_Waitall(2, null, MPI_STATUSES_IGNORE), MPI_ERR_ARG);
-  CHECK_CLASS(MPI_Waitall(0, null, MPI_STATUSES_IGNORE), MPI_SUCCESS);
+  CHECK_CLASS(MPI_Waitall(0, null, null), MPI_SUCCESS);
   CHECK_CLASS(MPI_Type_indexed(2, lengths, null, MPI_INT, &type), MPI_ERR_ARG);
   CHECK_CLASS(MPI_Comm_set_name(MPI_COMM_WORLD, null), MPI_ERR_ARG);
   CHECK_CLASS(MPI_Comm_get_name(MPI_COMM_WORLD, null, &count), MPI_ERR_ARG);

@@ -40,6 +40,13 @@ impl<A: Abi> Place<A> {
         Ok(Some(Self(raw.widen() as _, PhantomData)))
     }
 
+    /// An empty array may be null, also where that is not `MPI_STATUSES_IGNORE`.
+    #[inline]
+    unsafe fn optional_array(raw: impl Word, name: Name) -> Result<Option<Self>> {
+        // SAFETY: the module's contract.
+        if raw.widen() == 0 { Ok(None) } else { unsafe { Self::optional(raw, name) } }
+    }
+
     #[inline(always)]
     fn field(&self, index: usize, field: i32) -> *mut c_int {
         self.0.wrapping_add(index * A::CONSTANTS.f_status_size as usize + field as usize)
@@ -150,7 +157,7 @@ statuses! {
     StatusInOut: required -> Pending<A, base::Status> = |place| Pending(Some(Place(place.0, place.1)), place.get());
     StatusErrorInOut: required -> Pending<A, i32> = |place| Pending(Some(Place(place.0, place.1)), place.error());
     StatusOut: optional -> Pending<A, Option<base::Status>> = |place| Pending(place, None);
-    StatusesOut: optional -> Option<Place<A>> = |place| place;
+    StatusesOut: optional_array -> Option<Place<A>> = |place| place;
 }
 
 pub use {
