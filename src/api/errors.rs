@@ -1,29 +1,115 @@
-//! Raising errors.
+//! Raising errors, and the calls on error handlers, classes and codes.
 
-use crate::base::{Culprit, Error, mpi};
-use crate::comm::Action;
+use std::rc::Rc;
+
+use crate::base::args::ErrhandlerFn;
+use crate::base::{Culprit, Error, Handle, Result, kind, mpi};
+use crate::comm::{Action, Errhandler, HasProperties};
 use crate::runtime::Runtime;
 
 /// Runs the error handler that a failed call is due, and gives the code that the call returns.
 #[cold]
 pub fn raise(rt: &Runtime, culprit: Option<Culprit>, error: Error) -> i32 {
-    let handle = match error.culprit().or(culprit) {
-        Some(Culprit::Comm(handle)) => handle,
-        _ => mpi::COMM_WORLD,
+    rt.error_codes.borrow_mut().latest = Some((error.class(), format!("{}: {error}", rt.call.get().name)));
+    let handler_of = |object| Some((rt.properties(object).ok()?.errhandler(), object));
+    let culprit = error.culprit().or(culprit);
+    let fallback = match culprit {
+        Some(Culprit::File(_)) if rt.require_initialized().is_ok() => Culprit::File(Handle::NULL),
+        // Since MPI-4.0 the standard names MPI_COMM_SELF, but older programs set only MPI_COMM_WORLD's handler.
+        _ if rt.self_handler_is_set.get() => Culprit::Comm(mpi::COMM_SELF),
+        _ => Culprit::Comm(mpi::COMM_WORLD),
     };
-    let handler = rt.comms.get(handle).ok().map(|comm| comm.properties.errhandler());
-    let class = error.class();
-    match handler.as_ref().map(|handler| &handler.action) {
-        Some(Action::Return) => {}
-        Some(Action::Call { function, .. }) => rt.engine.unlocked(|| function(Culprit::Comm(handle), class)),
-        _ => {
-            let Some(boot) = &mut *rt.boot.borrow_mut() else {
-                eprintln!("ferry: {}: {error}", rt.call.get().name);
-                std::process::exit(1);
-            };
-            eprintln!("ferry: rank {}: {}: {error}", boot.rank, rt.call.get().name);
-            boot.abort(class);
-        }
+    match rt.handler_argument.take().or_else(|| culprit.and_then(handler_of)).or_else(|| handler_of(fallback)) {
+        Some((handler, object)) => run(rt, &handler, object, &error),
+        None => rt.abort(error.class(), &error),
     }
-    class
+    error.class()
+}
+
+fn run(rt: &Runtime, handler: &Errhandler, object: Culprit, error: &Error) {
+    match &handler.action {
+        Action::Return => {}
+        Action::Call { function, .. } => rt.engine.unlocked(|| function(object, error.class())),
+        Action::Abort => rt.abort(error.class(), error),
+    }
+}
+
+/// Runs a call that makes an object and is given its error handler, which also hears of the call's own failure.
+pub fn with_handler<K: HasProperties>(
+    rt: &Runtime,
+    errhandler: Handle<kind::Errhandler>,
+    call: impl FnOnce(Rc<Errhandler>) -> Result<Handle<K>>,
+) -> Result<Handle<K>> {
+    let handler = rt.errhandlers.get_for::<K>(if errhandler.is_null() { mpi::ERRORS_ARE_FATAL } else { errhandler })?;
+    call(handler.clone()).inspect_err(|_| rt.handler_argument.set(Some((handler, K::CULPRIT(Handle::NULL)))))
+}
+
+macro_rules! creators {
+    ($($function:ident: $kind:ident;)*) => {$(
+        pub fn $function(rt: &Runtime, function: ErrhandlerFn) -> Result<Handle<kind::Errhandler>> {
+            rt.errhandlers.create::<kind::$kind>(function)
+        }
+    )*};
+}
+
+creators! {
+    create_comm_handler: Comm;
+    create_win_handler: Win;
+    create_file_handler: File;
+    create_session_handler: Session;
+}
+
+pub fn set_handler<K: HasProperties>(rt: &Runtime, object: Handle<K>, errhandler: Handle<kind::Errhandler>) -> Result {
+    let object = K::CULPRIT(object);
+    rt.properties(object)?.errhandler.replace(rt.errhandlers.get_for::<K>(errhandler)?);
+    rt.self_handler_is_set.update(|is_set| is_set || object == Culprit::Comm(mpi::COMM_SELF));
+    Ok(())
+}
+
+pub fn get_handler<K: HasProperties>(rt: &Runtime, object: Handle<K>) -> Result<Handle<kind::Errhandler>> {
+    rt.errhandlers.hand_out(&rt.properties(K::CULPRIT(object))?.errhandler())
+}
+
+pub fn free_handler(rt: &Runtime, errhandler: &mut Handle<kind::Errhandler>) -> Result {
+    rt.errhandlers.free(errhandler)
+}
+
+/// Succeeds if the handler returns.
+pub fn call_handler<K: HasProperties>(rt: &Runtime, object: Handle<K>, code: i32) -> Result {
+    let (object, string) = (K::CULPRIT(object), string(rt, code).unwrap_or_default());
+    let error = Error::new(code, format_args!("the program raised an error of its own: {string:?}"));
+    run(rt, &rt.properties(object)?.errhandler(), object, &error);
+    Ok(())
+}
+
+pub fn class(rt: &Runtime, code: i32) -> Result<i32> {
+    rt.error_codes.borrow().class(code)
+}
+
+pub fn string(rt: &Runtime, code: i32) -> Result<String> {
+    rt.error_codes.borrow().string(code)
+}
+
+pub fn add_class(rt: &Runtime) -> Result<i32> {
+    rt.error_codes.borrow_mut().add(None)
+}
+
+pub fn add_code(rt: &Runtime, class: i32) -> Result<i32> {
+    rt.error_codes.borrow_mut().add(Some(class))
+}
+
+pub fn add_string(rt: &Runtime, code: i32, string: &str) -> Result {
+    rt.error_codes.borrow_mut().set_string(code, Some(string))
+}
+
+pub fn remove_class(rt: &Runtime, class: i32) -> Result {
+    rt.error_codes.borrow_mut().remove(class, true)
+}
+
+pub fn remove_code(rt: &Runtime, code: i32) -> Result {
+    rt.error_codes.borrow_mut().remove(code, false)
+}
+
+pub fn remove_string(rt: &Runtime, code: i32) -> Result {
+    rt.error_codes.borrow_mut().set_string(code, None)
 }

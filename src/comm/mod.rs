@@ -1,9 +1,13 @@
 //! Communicators and what hangs on them.
 
+mod attributes;
+mod create;
 mod dims;
 mod directory;
 mod errhandler;
+pub mod exchange;
 mod info;
+mod inter;
 mod process;
 mod properties;
 pub mod topology;
@@ -12,10 +16,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
+pub use attributes::{Attributes, Keyvals};
 pub use dims::create_dims;
 pub use directory::{Directory, Job, Run};
 pub use errhandler::{Action, Errhandler, Errhandlers};
 pub use info::Info;
+pub use inter::Introduction;
 pub use process::{CONTEXTS_PER_TEAM, Process};
 pub use properties::{HasProperties, Properties};
 pub use topology::{Neighbors, Topology};
@@ -23,12 +29,14 @@ pub use topology::{Neighbors, Topology};
 use crate::base::{Handle, Result, kind};
 use crate::coll::Team;
 use crate::engine::BufferPool;
-use crate::error;
 use crate::group::Group;
 use crate::wire::Context;
+use crate::{ensure, error};
 
 /// Where the context of a communicator's point-to-point messages lies, from its team's.
 pub const POINT_TO_POINT: Context = 1;
+/// And that of the collectives among both groups of an intercommunicator.
+const BOTH_GROUPS: Context = 4;
 
 pub struct Comm {
     /// Of its point-to-point messages.
@@ -47,6 +55,9 @@ pub struct Comm {
     pub buffer: RefCell<Option<Rc<BufferPool>>>,
     pub topology: Option<Rc<Topology>>,
     neighbors: OnceCell<Rc<Neighbors>>,
+    both_groups: OnceCell<Rc<Team>>,
+    /// The context of the next duplicate, and how many are agreed from there on.
+    spare_contexts: Cell<(Context, u64)>,
 }
 
 impl Comm {
@@ -63,6 +74,8 @@ impl Comm {
             buffer: RefCell::default(),
             topology: None,
             neighbors: OnceCell::new(),
+            both_groups: OnceCell::new(),
+            spare_contexts: Cell::default(),
         }
     }
 
@@ -78,6 +91,15 @@ impl Comm {
 
     pub fn is_inter(&self) -> bool {
         self.team.remote.is_some()
+    }
+
+    pub fn require_intra(&self) -> Result {
+        ensure!(!self.is_inter(), ERR_COMM, "{self} is an intercommunicator, which this call does not take");
+        Ok(())
+    }
+
+    pub fn remote_group(&self) -> Result<&Group> {
+        self.team.remote.as_ref().ok_or_else(|| error!(ERR_COMM, "{self} is not an intercommunicator"))
     }
 
     pub fn neighbors(&self) -> Result<Rc<Neighbors>> {

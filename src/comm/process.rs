@@ -50,12 +50,6 @@ impl Process {
         (self.directory.borrow().encode(&members), occasion).hash(&mut hasher);
         self.team(aligned(hasher.finish()), members, None)
     }
-
-    /// Whether `one` comes before `other` in an order on which all processes agree.
-    pub fn precedes(&self, one: Peer, other: Peer) -> bool {
-        let directory = self.directory.borrow();
-        directory.name(one) < directory.name(other)
-    }
 }
 
 fn aligned(context: Context) -> Context {

@@ -3,20 +3,22 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Errhandler, Info};
+use super::{Attributes, Errhandler, Info};
 use crate::base::{Culprit, Handle, Kind, kind};
 
 /// Each such object holds one in an `Rc`, which `Runtime::properties` finds.
 pub struct Properties {
     pub errhandler: RefCell<Rc<Errhandler>>,
     pub name: RefCell<String>,
+    pub attributes: Attributes,
     /// The hints in effect.
     pub info: RefCell<Info>,
 }
 
 impl Properties {
     pub fn new(errhandler: Rc<Errhandler>) -> Rc<Self> {
-        Rc::new(Self { errhandler: RefCell::new(errhandler), name: RefCell::default(), info: RefCell::default() })
+        let (name, attributes, info) = Default::default();
+        Rc::new(Self { errhandler: RefCell::new(errhandler), name, attributes, info })
     }
 
     pub fn errhandler(&self) -> Rc<Errhandler> {

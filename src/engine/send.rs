@@ -5,7 +5,7 @@ use super::request::{Transit, Work};
 use super::{Engine, RequestId, State};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
-use crate::wire::{Envelope, Header, Kind, Offer};
+use crate::wire::{Context, Envelope, Header, Kind, Offer};
 
 /// What a packet costs its receiver beyond the payload, roughly.
 const PACKET_OVERHEAD: usize = 64;
@@ -40,6 +40,18 @@ impl Engine {
         endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
         let header = Header { envelope, kind: Kind::Eager, request: 0 };
         state.transport.try_send(&mut endpoint.route, &header, buffer)
+    }
+
+    /// Withdraws the chosen sends if they are unmatched. Each is first offered, so a posted receive still takes it.
+    pub fn withdraw_sends(&self, chosen: impl Fn(Peer, Context) -> bool) {
+        self.wait_until(|| self.state().busy.is_empty());
+        let is_chosen = |send: &Transit| send.peer.is_some_and(|peer| chosen(peer, send.envelope.context));
+        let state = self.state();
+        let sends =
+            state.requests.iter().filter(|(_, request)| matches!(&request.work, Work::Send(send) if is_chosen(send)));
+        let ids: Vec<_> = sends.map(|(id, _)| RequestId(id)).collect();
+        drop(state);
+        ids.into_iter().for_each(|id| self.cancel(id));
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! The standard's group constructors and comparison.
 
 use super::Group;
-use crate::base::{Result, mpi};
+use crate::base::{Peer, Result, mpi};
 use crate::{ensure, error};
 
 impl Group {
@@ -21,15 +21,16 @@ impl Group {
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        self.iter().chain(other.iter().filter(|&peer| !self.contains(peer))).collect()
+        let origin = if self.is_empty() { other } else { self };
+        origin.derive(self.iter().chain(other.iter().filter(|&peer| !self.contains(peer))))
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        self.iter().filter(|&peer| other.contains(peer)).collect()
+        self.derive(self.iter().filter(|&peer| other.contains(peer)))
     }
 
     pub fn difference(&self, other: &Self) -> Self {
-        self.iter().filter(|&peer| !other.contains(peer)).collect()
+        self.derive(self.iter().filter(|&peer| !other.contains(peer)))
     }
 
     pub fn incl(&self, ranks: &[i32]) -> Result<Self> {
@@ -76,7 +77,12 @@ impl Group {
                 seen[rank] = true;
                 Ok(self.peer(rank))
             })
-            .collect()
+            .collect::<Result<Self>>()
+            .map(|group| group.in_session(self.session))
+    }
+
+    fn derive(&self, peers: impl Iterator<Item = Peer>) -> Self {
+        Self::from_iter(peers).in_session(self.session)
     }
 
     fn check(&self, rank: i32) -> Result<usize> {

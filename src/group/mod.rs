@@ -11,11 +11,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::Peer;
+use crate::base::{Handle, Peer, kind};
 
 /// A map from ranks to distinct peers. Cheap to clone; equal when the members and their order are.
 #[derive(Clone, Debug)]
-pub struct Group(Members);
+pub struct Group {
+    members: Members,
+    /// The session that it derives from, or null in the world model.
+    session: Handle<kind::Session>,
+}
 
 #[derive(Clone, Debug)]
 enum Members {
@@ -36,18 +40,30 @@ struct Table {
 }
 
 impl Group {
+    fn of(members: Members) -> Self {
+        Self { members, session: Handle::NULL }
+    }
+
     /// `len` consecutive peers.
     pub fn range(first: Peer, len: usize) -> Self {
-        Self(Members::Strided { first: first.0, stride: 1, len: len as u32 })
+        Self::of(Members::Strided { first: first.0, stride: 1, len: len as u32 })
     }
 
     pub fn empty() -> Self {
         Self::range(Peer(0), 0)
     }
 
+    pub fn in_session(self, session: Handle<kind::Session>) -> Self {
+        Self { session, ..self }
+    }
+
+    pub fn session(&self) -> Handle<kind::Session> {
+        self.session
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.0 {
+        match &self.members {
             Members::Strided { len, .. } => *len as usize,
             Members::Table(table) => table.peers.len(),
         }
@@ -61,14 +77,14 @@ impl Group {
     #[inline]
     pub fn peer(&self, rank: usize) -> Peer {
         debug_assert!(rank < self.len());
-        match &self.0 {
+        match &self.members {
             Members::Strided { first, stride, .. } => Peer(first.wrapping_add_signed(rank as i32 * stride)),
             Members::Table(table) => table.peers[rank],
         }
     }
 
     pub fn rank_of(&self, peer: Peer) -> Option<usize> {
-        match &self.0 {
+        match &self.members {
             &Members::Strided { first, stride, len } => {
                 let (distance, stride) = (i64::from(peer.0) - i64::from(first), i64::from(stride));
                 let rank = distance / stride;
@@ -98,9 +114,13 @@ impl FromIterator<Peer> for Group {
         let step = |pair: &[Peer]| pair[1].0.wrapping_sub(pair[0].0) as i32;
         let stride = peers.get(..2).map_or(1, step);
         if stride != 0 && peers.windows(2).all(|pair| step(pair) == stride) {
-            Self(Members::Strided { first: peers.first().map_or(0, |peer| peer.0), stride, len: peers.len() as u32 })
+            Self::of(Members::Strided {
+                first: peers.first().map_or(0, |peer| peer.0),
+                stride,
+                len: peers.len() as u32,
+            })
         } else {
-            Self(Members::Table(Rc::new(Table { peers, ranks: OnceCell::new() })))
+            Self::of(Members::Table(Rc::new(Table { peers, ranks: OnceCell::new() })))
         }
     }
 }

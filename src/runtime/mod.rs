@@ -1,21 +1,27 @@
 //! The only process-wide state: the engine, the handle tables, and where the process stands in its job.
 #![allow(unsafe_code)]
 
+mod codes;
+mod memory;
 mod request;
 mod session;
 mod start;
+mod world;
 
+use std::alloc::Layout;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 pub use request::{Generalized, Operation, Persistent, Request, SENT};
-pub use session::Session;
+pub use session::{PROCESS_SETS, Session};
 
 use crate::base::{Culprit, Handle, Objects, Result, Settings, kind, mpi};
 use crate::boot::Boot;
-use crate::comm::{Comm, Errhandlers, Info, Process, Properties};
+use crate::comm::{Attributes, Comm, Errhandler, Errhandlers, Info, Keyvals, Process, Properties};
 use crate::datatype::{self, Datatype};
 use crate::engine::{BufferPool, Engine, Message};
 use crate::group::Group;
@@ -34,6 +40,9 @@ pub struct Runtime {
     pub ops: Objects<kind::Op, Rc<Op>>,
     pub groups: Objects<kind::Group, Group>,
     pub errhandlers: Errhandlers,
+    pub keyvals: Keyvals,
+    /// Made for a datatype when its attributes are first used.
+    pub type_attributes: RefCell<FxHashMap<Handle<kind::Datatype>, Rc<Attributes>>>,
     pub infos: Objects<kind::Info, Info>,
     pub sessions: Objects<kind::Session, Rc<Session>>,
     /// Those of `MPI_FILE_NULL`: new files inherit its error handler.
@@ -46,6 +55,19 @@ pub struct Runtime {
     pub boot: RefCell<Option<Boot>>,
     process: OnceCell<Rc<Process>>,
     pub phase: Cell<Phase>,
+    /// The open sessions, and the world model while it runs.
+    users: Cell<usize>,
+    pub thread_level: Cell<i32>,
+    pub main_thread: Cell<usize>,
+    /// Our process id, once a session has put off leaving the job until the exit.
+    leaves_at_exit: Cell<Option<u32>>,
+    has_left: Cell<bool>,
+    pub error_codes: RefCell<codes::ErrorCodes>,
+    pub self_handler_is_set: Cell<bool>,
+    /// The handler that the failing call was given, on its way to being raised, and the object to tell it of.
+    pub handler_argument: Cell<Option<(Rc<Errhandler>, Culprit)>>,
+    /// The blocks of `MPI_Alloc_mem` that peers cannot map.
+    private_blocks: RefCell<FxHashMap<*mut u8, Layout>>,
     /// What was wrong with the settings. It is reported on joining, when we know our rank.
     settings_report: Result<Vec<String>>,
 }
@@ -64,6 +86,12 @@ pub enum Phase {
     Before,
     Running,
     Finalized,
+}
+
+impl Phase {
+    fn complaint(self) -> &'static str {
+        if self == Self::Before { "MPI_Init has not been called" } else { "MPI_Finalize has been called" }
+    }
 }
 
 struct Shared(Runtime);
@@ -94,8 +122,11 @@ impl Runtime {
             Err(error) => (Settings::default(), Err(error)),
         };
         let errhandlers = Errhandlers::default();
+        let engine = Rc::new(Engine::new(settings));
         let runtime = Self {
-            engine: Rc::new(Engine::new(settings)),
+            keyvals: Keyvals::new(engine.clone()),
+            engine,
+            type_attributes: RefCell::default(),
             call: Cell::new(&Call { name: "MPI" }),
             comms: Objects::default(),
             datatypes: Objects::default(),
@@ -113,6 +144,15 @@ impl Runtime {
             boot: RefCell::default(),
             process: OnceCell::new(),
             phase: Cell::new(Phase::Before),
+            users: Cell::new(0),
+            thread_level: Cell::new(mpi::THREAD_MULTIPLE),
+            main_thread: Cell::new(0),
+            leaves_at_exit: Cell::new(None),
+            has_left: Cell::new(false),
+            error_codes: RefCell::default(),
+            self_handler_is_set: Cell::new(false),
+            handler_argument: Cell::new(None),
+            private_blocks: RefCell::default(),
             settings_report,
         };
         for (handle, datatype) in datatype::predefined() {
@@ -127,9 +167,7 @@ impl Runtime {
 
     #[inline]
     pub fn require_initialized(&self) -> Result {
-        let phase = self.phase.get();
-        ensure!(phase != Phase::Before, ERR_OTHER, "MPI_Init has not been called");
-        ensure!(phase != Phase::Finalized, ERR_OTHER, "MPI_Finalize has been called");
+        ensure!(self.users.get() > 0, ERR_OTHER, "{}, and no session is open", self.phase.get().complaint());
         Ok(())
     }
 
@@ -148,6 +186,11 @@ impl Runtime {
         let comm = Rc::new(comm);
         comm.handle.set(self.comms.insert(comm.clone())?);
         Ok(comm.handle.get())
+    }
+
+    /// The table of communicators, for a task to keep. A task runs only under the lock.
+    pub fn comms_for_task(&self) -> &'static Objects<kind::Comm, Rc<Comm>> {
+        &RUNTIME.0.comms
     }
 
     pub fn properties(&self, object: Culprit) -> Result<Rc<Properties>> {

@@ -1,43 +1,29 @@
-//! Joining the job, and starting and ending the world model.
+//! Joining the job and leaving it, which a process does once, however many sessions it has.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Phase, RUNTIME, Runtime};
-use crate::base::{Handle, Peer, Result, mpi};
-use crate::boot::Boot;
-use crate::comm::{CONTEXTS_PER_TEAM, Comm, Directory, Process};
-use crate::ensure;
-use crate::group::Group;
+use super::{RUNTIME, Runtime};
+use crate::base::{Handle, Peer, Result, kind, mpi};
+use crate::boot::{Boot, abort_status};
+use crate::comm::{Comm, Directory, Process};
+use crate::engine::BufferPool;
+use crate::sys::process::{exit_now, flush_streams};
 use crate::transport::Transport;
 use crate::transport::shm::Shm;
 
 impl Runtime {
-    pub fn init(&self, thread_level: i32) -> Result {
-        ensure!(self.phase.get() == Phase::Before, ERR_OTHER, "MPI_Init can be called only once");
-        let (rank, size) = self.join()?;
-        self.engine.thread_multiple.set(thread_level == mpi::THREAD_MULTIPLE);
-        let world = (mpi::COMM_WORLD, "MPI_COMM_WORLD", 0, Group::range(Peer(0), size));
-        let alone = (mpi::COMM_SELF, "MPI_COMM_SELF", CONTEXTS_PER_TEAM, Group::range(Peer(rank as u32), 1));
-        for (handle, name, context, local) in [world, alone] {
-            let team = self.process().team(context, local, None);
-            let comm = Comm::new(
-                self.process().clone(),
-                team,
-                self.errhandlers.predefined(mpi::ERRORS_ARE_FATAL),
-                Handle::NULL,
-            );
-            comm.handle.set(handle);
-            comm.properties.name.replace(name.into());
-            self.comms.predefine(handle, Some(Rc::new(comm)));
+    /// Joins the job and connects the engine, unless that is done.
+    pub(super) fn join(&self) -> Result {
+        if self.process.get().is_some() {
+            return Ok(());
         }
-        self.phase.set(Phase::Running);
-        Ok(())
-    }
-
-    /// Joins the job and connects the engine. Returns our rank and the job's size.
-    fn join(&self) -> Result<(usize, usize)> {
         self.engine.lock.favour_holder();
-        let mut boot = Boot::join()?;
+        let mut boot = self.boot.borrow_mut();
+        let boot = match &mut *boot {
+            Some(boot) => boot,
+            absent => absent.insert(Boot::join()?),
+        };
         for warning in self.settings_report.clone()?.iter().filter(|_| boot.rank == 0) {
             eprintln!("ferry: warning: {warning}");
         }
@@ -48,18 +34,57 @@ impl Runtime {
         if settings.background {
             RUNTIME.0.engine.start_helper()?;
         }
-        let place = (boot.rank as usize, boot.size as usize);
         let directory = Directory::new(boot.job, boot.size, boot.placement.clone());
         self.process.get_or_init(|| Process::new(self.engine.clone(), Peer(boot.rank), directory));
-        self.boot.replace(Some(boot));
-        Ok(place)
+        Ok(())
     }
 
-    pub fn finalize(&self) -> Result {
-        self.require_initialized()?;
-        self.engine.wait_until(|| self.engine.is_settled());
-        self.phase.set(Phase::Finalized);
-        self.boot.borrow_mut().as_mut().map_or(Ok(()), Boot::finalize)?;
-        self.engine.take_lost_error().map_or(Ok(()), Err)
+    /// Calls are safe from any thread at every level. The level decides only where callbacks may run.
+    pub fn provide(&self, thread_level: i32) {
+        self.engine.thread_multiple.update(|multiple| multiple || thread_level == mpi::THREAD_MULTIPLE);
+    }
+
+    /// Waits for the buffered sends of a session, or of the world model, whose own buffer is given.
+    pub(super) fn flush_buffers(&self, session: Handle<kind::Session>, own: &RefCell<Option<Rc<BufferPool>>>) {
+        let comms = self.comms_of(session);
+        for pool in comms.iter().map(|comm| &comm.buffer).chain([own]).filter_map(|pool| pool.borrow().clone()) {
+            self.engine.wait(pool.start_flush(&self.engine));
+        }
+    }
+
+    /// Ends a session or the world model, so that a later call on one of its communicators fails.
+    pub(super) fn retire(&self, session: Handle<kind::Session>) {
+        for comm in self.comms_of(session).iter().filter(|comm| !comm.handle.get().is_predefined()) {
+            self.comms.remove(&mut comm.handle.get()).expect("it was just listed");
+        }
+        self.users.update(|users| users - 1);
+    }
+
+    fn comms_of(&self, session: Handle<kind::Session>) -> Vec<Rc<Comm>> {
+        let handles = self.comms.live().into_iter().chain([mpi::COMM_WORLD, mpi::COMM_SELF]);
+        handles.filter_map(|handle| self.comms.get(handle).ok()).filter(|comm| comm.session == session).collect()
+    }
+
+    /// Tells the launcher that this process may exit.
+    pub(super) fn leave(&self) -> Result {
+        if self.has_left.replace(true) {
+            Ok(())
+        } else {
+            self.boot.borrow_mut().as_mut().map_or(Ok(()), Boot::finalize)
+        }
+    }
+
+    /// Says why, after what the program has printed, and ends the job.
+    pub fn abort(&self, code: i32, reason: impl std::fmt::Display) -> ! {
+        flush_streams();
+        let mut boot = self.boot.borrow_mut();
+        let rank = boot.as_ref().map(|boot| format!("rank {}: ", boot.rank)).unwrap_or_default();
+        // In one write, so that the lines of several ranks do not mix.
+        let line = format!("ferry: {rank}{}: {reason}\n", self.call.get().name);
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+        match boot.as_mut().filter(|_| !self.has_left.get()) {
+            Some(boot) => boot.abort(code),
+            None => exit_now(abort_status(code)),
+        }
     }
 }

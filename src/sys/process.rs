@@ -47,6 +47,12 @@ pub fn exit_now(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
+/// Has `handler` run when the program exits.
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: atexit has no precondition. If our library is unloaded first, the handler runs then.
+    unsafe { libc::atexit(handler) };
+}
+
 /// Sets a variable for the programs that this process will start.
 pub fn export(name: &str, value: &str) {
     // SAFETY: this races only with a thread that reads the environment during MPI's initialisation, which every MPI

@@ -1,0 +1,226 @@
+//! Communicators: queries, constructors, names and hints.
+
+use std::rc::Rc;
+
+use super::errors::with_handler;
+use super::info::{MEMORY_KINDS, is_memory_kind};
+use crate::base::{Culprit, Handle, Peer, Result, Status, kind, mpi};
+use crate::comm::{Comm, HasProperties, Info};
+use crate::group::Group;
+use crate::runtime::Runtime;
+use crate::{ensure, error};
+
+type CommHandle = Handle<kind::Comm>;
+type GroupHandle = Handle<kind::Group>;
+type InfoHandle = Handle<kind::Info>;
+
+/// The promises that a program can make. We record them, and are right whether or not they are kept.
+const ASSERTIONS: [&str; 5] = [
+    "mpi_assert_no_any_tag",
+    "mpi_assert_no_any_source",
+    "mpi_assert_exact_length",
+    "mpi_assert_allow_overtaking",
+    "mpi_assert_strict_persistent_collective_ordering",
+];
+const ASSERTED_MEMORY_KINDS: &str = "mpi_assert_memory_alloc_kinds";
+
+#[inline]
+pub fn rank(_: &Runtime, comm: &Rc<Comm>) -> Result<i32> {
+    Ok(comm.rank)
+}
+
+#[inline]
+pub fn size(_: &Runtime, comm: &Rc<Comm>) -> Result<usize> {
+    Ok(comm.size())
+}
+
+pub fn test_inter(_: &Runtime, comm: &Rc<Comm>) -> Result<bool> {
+    Ok(comm.is_inter())
+}
+
+pub fn remote_size(_: &Runtime, comm: &Rc<Comm>) -> Result<usize> {
+    Ok(comm.remote_group()?.len())
+}
+
+pub fn group(rt: &Runtime, comm: &Rc<Comm>) -> Result<GroupHandle> {
+    rt.groups.insert(comm.team.local.clone().in_session(comm.session))
+}
+
+pub fn remote_group(rt: &Runtime, comm: &Rc<Comm>) -> Result<GroupHandle> {
+    rt.groups.insert(comm.remote_group()?.clone().in_session(comm.session))
+}
+
+pub fn compare(_: &Runtime, one: &Rc<Comm>, other: &Rc<Comm>) -> Result<i32> {
+    // The results are numbered from the most alike to the least.
+    Ok(match one.team.local.compare(&other.team.local).max(one.peers.compare(&other.peers)) {
+        _ if Rc::ptr_eq(one, other) => mpi::IDENT,
+        mpi::IDENT => mpi::CONGRUENT,
+        result => result,
+    })
+}
+
+pub fn dup(rt: &Runtime, comm: &Rc<Comm>) -> Result<CommHandle> {
+    dup_with_info(rt, comm, Handle::NULL)
+}
+
+pub fn dup_with_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result<CommHandle> {
+    let hints = rt.hints(info)?;
+    register_duplicate(rt, comm, comm.duplicate()?, &hints)
+}
+
+pub fn idup(rt: &Runtime, comm: &Rc<Comm>) -> Result<(CommHandle, Handle<kind::Request>)> {
+    idup_with_info(rt, comm, Handle::NULL)
+}
+
+/// The handle is due at once, so it names a stand-in until the context is agreed.
+pub fn idup_with_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result<(CommHandle, Handle<kind::Request>)> {
+    let stand_in = comm.duplicate_on(comm.team_with(comm.process.mint(1)));
+    let (parent, properties, comms) = (comm.clone(), stand_in.properties.clone(), rt.comms_for_task());
+    let handle = register_duplicate(rt, comm, stand_in, &rt.hints(info)?)?;
+    let task = rt.engine.spawn(async move {
+        let mut duplicate = parent.duplicate_on(parent.duplicate_team().await?);
+        let is_stand_in = |comm: &Comm| Rc::ptr_eq(&comm.properties, &properties);
+        if let Some(mut entry) = comms.borrow_mut(handle).ok().filter(|entry| is_stand_in(entry)) {
+            duplicate.handle.set(handle);
+            duplicate.properties = properties;
+            *entry = Rc::new(duplicate);
+        }
+        Ok(Status::EMPTY)
+    });
+    Ok((handle, rt.nonblocking(task, Culprit::Comm(comm.handle.get()))?))
+}
+
+fn register_duplicate(rt: &Runtime, old: &Comm, new: Comm, hints: &Info) -> Result<CommHandle> {
+    let properties = new.properties.clone();
+    let mut handle = register(rt, Some(new), hints)?;
+    let copied = rt.keyvals.copy_all((old.handle.get(), &old.properties.attributes), (handle, &properties.attributes));
+    copied.map(|()| handle).inspect_err(|_| drop(rt.comms.remove(&mut handle)))
+}
+
+/// The handle of a new communicator, or the null handle for a process that is left out.
+pub fn register(rt: &Runtime, comm: Option<Comm>, hints: &Info) -> Result<CommHandle> {
+    comm.map_or(Ok(Handle::NULL), |comm| {
+        apply_hints(&comm, hints);
+        rt.register(comm)
+    })
+}
+
+pub fn create(rt: &Runtime, comm: &Rc<Comm>, group: GroupHandle) -> Result<CommHandle> {
+    register(rt, comm.create(&rt.groups.get(group)?)?, &Info::default())
+}
+
+pub fn create_group(rt: &Runtime, comm: &Rc<Comm>, group: GroupHandle, tag: i32) -> Result<CommHandle> {
+    register(rt, comm.create_group(&rt.groups.get(group)?, Some(tag))?, &Info::default())
+}
+
+pub fn create_from_group(
+    rt: &Runtime,
+    group: GroupHandle,
+    tag: &str,
+    info: InfoHandle,
+    errhandler: Handle<kind::Errhandler>,
+) -> Result<CommHandle> {
+    with_handler(rt, errhandler, |errhandler| {
+        let (group, hints, process) = (rt.groups.get(group)?, rt.hints(info)?, rt.process());
+        let team = process.gather(&group, tag)?;
+        register(rt, team.map(|team| Comm::new(process.clone(), team, errhandler, group.session())), &hints)
+    })
+}
+
+pub fn split(rt: &Runtime, comm: &Rc<Comm>, color: i32, key: i32) -> Result<CommHandle> {
+    register(rt, comm.split(color, key)?, &Info::default())
+}
+
+pub fn create_inter(
+    rt: &Runtime,
+    comm: &Rc<Comm>,
+    local_leader: i32,
+    peer_comm: CommHandle,
+    remote_leader: i32,
+    tag: i32,
+) -> Result<CommHandle> {
+    comm.require_intra()?;
+    let leader = leader("local_leader", local_leader, &comm.team.local)?.0;
+    let team = comm.process.bridge(&comm.team, leader, || {
+        let peer_comm = rt.comms.get(peer_comm)?;
+        Ok((self::leader("remote_leader", remote_leader, &peer_comm.peers)?.1, (peer_comm.context, tag)))
+    })?;
+    rt.register(comm.child(team))
+}
+
+pub fn create_inter_from_groups(
+    rt: &Runtime,
+    local_group: GroupHandle,
+    local_leader: i32,
+    remote_group: GroupHandle,
+    remote_leader: i32,
+    tag: &str,
+    info: InfoHandle,
+    errhandler: Handle<kind::Errhandler>,
+) -> Result<CommHandle> {
+    with_handler(rt, errhandler, |errhandler| {
+        if local_group == mpi::GROUP_EMPTY || remote_group == mpi::GROUP_EMPTY {
+            return Ok(Handle::NULL);
+        }
+        let (local, hints, process) = (rt.groups.get(local_group)?, rt.hints(info)?, rt.process());
+        ensure!(local.contains(process.me), ERR_GROUP, "the calling process is not in local_group");
+        let leader = leader("local_leader", local_leader, &local)?.0;
+        let team = process.bridge(&process.meeting(local.clone(), ("side", tag)), leader, || {
+            Ok((self::leader("remote_leader", remote_leader, &rt.groups.get(remote_group)?)?.1, tag))
+        })?;
+        register(rt, Some(Comm::new(process.clone(), team, errhandler, local.session())), &hints)
+    })
+}
+
+fn leader(name: &str, rank: i32, group: &Group) -> Result<(usize, Peer)> {
+    let size = group.len();
+    let index = usize::try_from(rank).ok().filter(|&index| index < size);
+    let index = index.ok_or_else(|| error!(ERR_RANK, "{name} is {rank}, but must be at least 0 and below {size}"))?;
+    Ok((index, group.peer(index)))
+}
+
+pub fn merge(rt: &Runtime, comm: &Rc<Comm>, high: bool) -> Result<CommHandle> {
+    rt.register(comm.merge(high)?)
+}
+
+/// Needs no other process. Operations in progress hold what they need of the communicator.
+pub fn free(rt: &Runtime, handle: &mut CommHandle) -> Result {
+    let comm = rt.comms.get(*handle)?;
+    ensure!(!handle.is_predefined(), ERR_COMM, "{comm} is predefined, and cannot be freed");
+    rt.keyvals.delete_all(*handle, &comm.properties.attributes)?;
+    // The program may reuse an attached buffer once this returns.
+    if let Some(pool) = comm.buffer.take() {
+        rt.engine.wait(pool.start_flush(&rt.engine));
+    }
+    rt.comms.remove(handle).map(drop)
+}
+
+/// Serves windows too.
+pub fn set_name<K: HasProperties>(rt: &Runtime, object: Handle<K>, name: &str) -> Result {
+    rt.properties(K::CULPRIT(object))?.name.replace(name.trim_end_matches(' ').into());
+    Ok(())
+}
+
+pub fn get_name<K: HasProperties>(rt: &Runtime, object: Handle<K>) -> Result<String> {
+    if object.is_null() { Ok(K::NULL.into()) } else { Ok(rt.properties(K::CULPRIT(object))?.name.borrow().clone()) }
+}
+
+pub fn set_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result {
+    apply_hints(comm, &rt.hints(info)?);
+    Ok(())
+}
+
+fn apply_hints(comm: &Comm, hints: &Info) {
+    let mut info = comm.properties.info.borrow_mut();
+    info.extend(ASSERTIONS.iter().filter_map(|key| Some((key, hints.flag(key)?))));
+    let kinds = hints.get(ASSERTED_MEMORY_KINDS).filter(|kinds| kinds.split(',').all(is_memory_kind));
+    info.extend(kinds.map(|kinds| (ASSERTED_MEMORY_KINDS, kinds)));
+}
+
+pub fn get_info(rt: &Runtime, comm: &Rc<Comm>) -> Result<InfoHandle> {
+    let mut info: Info = ASSERTIONS.iter().map(|key| (key, false)).collect();
+    let of_session = rt.sessions.get(comm.session).map(|session| session.properties.info.borrow().clone());
+    info.set(MEMORY_KINDS.0, of_session.unwrap_or_default().get(MEMORY_KINDS.0).unwrap_or(MEMORY_KINDS.1));
+    info.extend(comm.properties.info.borrow().iter());
+    rt.infos.insert(info)
+}

@@ -1,0 +1,92 @@
+//! Info objects, and the ones that describe the environment.
+
+use std::ffi::OsString;
+
+use super::environment::processor_name;
+use crate::base::{Handle, Result, kind, mpi};
+use crate::comm::Info;
+use crate::runtime::{Phase, Runtime};
+use crate::{ensure, error};
+
+type InfoHandle = Handle<kind::Info>;
+
+pub const THREAD_LEVELS: [(i32, &str); 4] = [
+    (mpi::THREAD_SINGLE, "MPI_THREAD_SINGLE"),
+    (mpi::THREAD_FUNNELED, "MPI_THREAD_FUNNELED"),
+    (mpi::THREAD_SERIALIZED, "MPI_THREAD_SERIALIZED"),
+    (mpi::THREAD_MULTIPLE, "MPI_THREAD_MULTIPLE"),
+];
+
+/// The key that says which kinds of memory may be buffers, and its value unless more are asked for.
+pub const MEMORY_KINDS: (&str, &str) = ("mpi_memory_alloc_kinds", "mpi,system");
+
+/// Whether buffers of a kind, such as `mpi:alloc_mem`, are supported.
+pub fn is_memory_kind(kind: &str) -> bool {
+    ["system", "mpi", "mpi:alloc_mem", "mpi:win_allocate", "mpi:win_allocate_shared"].contains(&kind.trim())
+}
+
+pub fn create(rt: &Runtime) -> Result<InfoHandle> {
+    rt.infos.insert(Info::default())
+}
+
+pub fn create_env(rt: &Runtime, arguments: &[OsString]) -> Result<InfoHandle> {
+    rt.infos.insert(environment(rt, arguments))
+}
+
+/// What `MPI_INFO_ENV` holds. Without `arguments`, the process's own are used.
+pub fn environment(rt: &Runtime, arguments: &[OsString]) -> Info {
+    let arguments = if arguments.is_empty() { std::env::args_os().collect() } else { arguments.to_vec() };
+    let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
+    let level = THREAD_LEVELS.iter().find(|(level, _)| *level == rt.thread_level.get());
+    let entries = [
+        ("command", words.first().map(|command| command.to_string())),
+        ("argv", (words.len() > 1).then(|| words[1..].join(" "))),
+        ("maxprocs", rt.boot.borrow().as_ref().map(|boot| boot.size.to_string())),
+        ("host", processor_name(rt).ok()),
+        ("arch", Some(std::env::consts::ARCH.into())),
+        ("wdir", std::env::current_dir().ok().map(|directory| directory.display().to_string())),
+        ("thread_level", level.filter(|_| rt.phase.get() != Phase::Before).map(|(_, name)| name.to_string())),
+        ("mpi_initial_errhandler", Some("mpi_errors_are_fatal".into())),
+        (MEMORY_KINDS.0, Some(MEMORY_KINDS.1.into())),
+    ];
+    let fits = |value: &String| value.len() < mpi::MAX_INFO_VAL as usize;
+    entries.into_iter().filter_map(|(key, value)| Some((key, value.filter(fits)?))).collect()
+}
+
+pub fn dup(rt: &Runtime, info: InfoHandle) -> Result<InfoHandle> {
+    rt.infos.insert(rt.infos.get(info)?)
+}
+
+pub fn free(rt: &Runtime, info: &mut InfoHandle) -> Result {
+    rt.infos.remove(info).map(drop)
+}
+
+pub fn set(rt: &Runtime, info: InfoHandle, key: &str, value: &str) -> Result {
+    rt.infos.borrow_mut(info)?.set(key, value);
+    Ok(())
+}
+
+pub fn delete(rt: &Runtime, info: InfoHandle, key: &str) -> Result {
+    ensure!(rt.infos.borrow_mut(info)?.delete(key), ERR_INFO_NOKEY, "the info object has no key {key:?}");
+    Ok(())
+}
+
+pub fn get(rt: &Runtime, info: InfoHandle, key: &str) -> Result<(Option<String>, bool)> {
+    let value = rt.infos.borrow(info)?.get(key).map(String::from);
+    let found = value.is_some();
+    Ok((value, found))
+}
+
+pub fn get_valuelen(rt: &Runtime, info: InfoHandle, key: &str) -> Result<(Option<i32>, bool)> {
+    get(rt, info, key).map(|(value, found)| (value.map(|value| value.len() as i32), found))
+}
+
+pub fn get_nkeys(rt: &Runtime, info: InfoHandle) -> Result<usize> {
+    Ok(rt.infos.borrow(info)?.iter().len())
+}
+
+pub fn get_nthkey(rt: &Runtime, info: InfoHandle, n: usize) -> Result<String> {
+    let info = rt.infos.borrow(info)?;
+    let key = info.iter().nth(n).map(|(key, _)| key.into());
+    key.ok_or_else(|| error!(ERR_ARG, "n is {n}, but must be below the number of keys, {}", info.iter().len()))
+}

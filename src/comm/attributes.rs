@@ -1,0 +1,137 @@
+//! Attribute caching: one mechanism for communicators, windows and datatypes.
+//!
+//! Callbacks may call MPI, on the same object too, so no borrow and no position in a list outlasts one.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::base::args::{Attribute, CopyFn, DeleteFn};
+use crate::base::{Handle, Kind, Objects, Result, kind};
+use crate::engine::Engine;
+use crate::ensure;
+
+type Key = Handle<kind::Keyval>;
+
+/// One object's attributes, in the order in which they were set.
+#[derive(Default)]
+pub struct Attributes(RefCell<Vec<(Key, Attribute)>>);
+
+impl Attributes {
+    /// Gives a predefined key, such as `WIN_BASE`, its value.
+    pub fn preset(&self, key: Key, value: Attribute) {
+        self.0.borrow_mut().push((key, value));
+    }
+
+    fn find(&self, key: Key) -> Option<Attribute> {
+        self.0.borrow().iter().find_map(|&(known, value)| (known == key).then_some(value))
+    }
+
+    fn take(&self, key: Key) -> Option<Attribute> {
+        let mut list = self.0.borrow_mut();
+        list.iter().rposition(|&(known, _)| known == key).map(|index| list.remove(index).1)
+    }
+
+    fn newest(&self) -> Option<Key> {
+        self.0.borrow().iter().map(|&(key, _)| key).rfind(|key| !key.is_predefined())
+    }
+}
+
+/// The keys that the program has made. A freed key stays until its last attribute is deleted.
+pub struct Keyvals {
+    engine: Rc<Engine>,
+    table: Objects<kind::Keyval, Rc<Keyval>>,
+}
+
+/// The callbacks take the handle of any kind of object as a bare index.
+struct Keyval {
+    /// That of the one kind of object that the key is for.
+    noun: &'static str,
+    copy: CopyFn<()>,
+    delete: DeleteFn<()>,
+    attributes: Cell<usize>,
+    is_freed: Cell<bool>,
+}
+
+fn cast<From, To>(handle: Handle<From>) -> Handle<To> {
+    Handle::new(handle.index())
+}
+
+impl Keyvals {
+    pub fn new(engine: Rc<Engine>) -> Self {
+        Self { engine, table: Objects::default() }
+    }
+
+    pub fn create<K: Kind>(&self, copy: CopyFn<K>, delete: DeleteFn<K>) -> Result<Key> {
+        self.table.insert(Rc::new(Keyval {
+            noun: K::NOUN,
+            copy: Box::new(move |object, key, value| copy(cast(object), key, value)),
+            delete: Box::new(move |object, key, value| delete(cast(object), key, value)),
+            attributes: Cell::new(0),
+            is_freed: Cell::new(false),
+        }))
+    }
+
+    pub fn free<K: Kind>(&self, key: &mut Key) -> Result {
+        let keyval = self.lookup::<K>(*key)?;
+        keyval.is_freed.set(true);
+        self.collect(std::mem::replace(key, Handle::NULL), &keyval)
+    }
+
+    pub fn get<K: Kind>(&self, attributes: &Attributes, key: Key) -> Result<Option<Attribute>> {
+        attributes.find(key).map_or_else(|| self.lookup::<K>(key).map(|_| None), |value| Ok(Some(value)))
+    }
+
+    pub fn set<K: Kind>(&self, object: Handle<K>, attributes: &Attributes, key: Key, value: Attribute) -> Result {
+        let keyval = self.lookup::<K>(key)?;
+        // Counted first, so that the key survives the old value.
+        keyval.attributes.update(|count| count + 1);
+        while attributes.find(key).is_some() {
+            self.delete(object, attributes, key).inspect_err(|_| keyval.attributes.update(|count| count - 1))?;
+        }
+        attributes.0.borrow_mut().push((key, value));
+        Ok(())
+    }
+
+    /// The attribute stays if its callback fails.
+    pub fn delete<K: Kind>(&self, object: Handle<K>, attributes: &Attributes, key: Key) -> Result {
+        let keyval = self.lookup::<K>(key)?;
+        let Some(value) = attributes.take(key) else { return Ok(()) };
+        let outcome = self.engine.unlocked(|| (keyval.delete)(cast(object), key, value));
+        outcome.inspect_err(|_| attributes.0.borrow_mut().push((key, value)))?;
+        keyval.attributes.update(|count| count - 1);
+        self.collect(key, &keyval)
+    }
+
+    /// Deletes the newest first, as the standard requires for `MPI_COMM_SELF`, and stops at a failure.
+    pub fn delete_all<K: Kind>(&self, object: Handle<K>, attributes: &Attributes) -> Result {
+        std::iter::from_fn(|| attributes.newest()).try_for_each(|key| self.delete(object, attributes, key))
+    }
+
+    /// Gives a duplicate what the copy callbacks allow. If one fails, the duplicate is left with nothing.
+    pub fn copy_all<K: Kind>(&self, old: (Handle<K>, &Attributes), new: (Handle<K>, &Attributes)) -> Result {
+        let keys: Vec<Key> = old.1.0.borrow().iter().map(|&(key, _)| key).collect();
+        let outcome = keys.into_iter().try_for_each(|key| {
+            let Some(value) = old.1.find(key) else { return Ok(()) };
+            let keyval = self.lookup::<K>(key)?;
+            let copy = self.engine.unlocked(|| (keyval.copy)(cast(old.0), key, value))?;
+            copy.map_or(Ok(()), |copy| self.set(new.0, new.1, key, copy))
+        });
+        // The first failure is the one to report.
+        outcome.inspect_err(|_| drop(self.delete_all(new.0, new.1)))
+    }
+
+    fn lookup<K: Kind>(&self, key: Key) -> Result<Rc<Keyval>> {
+        let is_ours = key.is_null() || !key.is_predefined();
+        ensure!(is_ours, ERR_KEYVAL, "a predefined attribute can only be read, and only on its own kind of object");
+        let keyval = self.table.get(key)?;
+        ensure!(keyval.noun == K::NOUN, ERR_KEYVAL, "the key was made for a {}, not for a {}", keyval.noun, K::NOUN);
+        Ok(keyval)
+    }
+
+    fn collect(&self, mut key: Key, keyval: &Keyval) -> Result {
+        if keyval.is_freed.get() && keyval.attributes.get() == 0 {
+            self.table.remove(&mut key)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! Making communicators from others. In each constructor one member mints the context and the rest learn it.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::exchange::{allgather, broadcast};
+use super::{BOTH_GROUPS, CONTEXTS_PER_TEAM, Comm, Process};
+use crate::base::{Result, mpi};
+use crate::coll::Team;
+use crate::ensure;
+use crate::group::Group;
+use crate::wire::Context;
+
+/// How many duplicates one broadcast provides for.
+const DUPLICATES_AT_ONCE: u64 = 256;
+
+impl Process {
+    /// The first context for so many teams, the same on all members of `team`.
+    pub async fn agree_on_context(&self, team: &Team, teams: u64) -> Result<Context> {
+        let mut context = [if team.rank == 0 { self.mint(teams) } else { 0 }];
+        broadcast(team, &mut context, 0).await?;
+        Ok(context[0])
+    }
+
+    /// A new team of `members`, or none if we are not one. Nobody else takes part. See [`Self::meeting`].
+    pub fn gather(&self, members: &Group, occasion: impl Hash) -> Result<Option<Team>> {
+        if !members.contains(self.me) {
+            return Ok(None);
+        }
+        let meeting = self.meeting(members.clone(), occasion);
+        let context = self.engine.block_on(self.agree_on_context(&meeting, 1))?;
+        Ok(Some(self.team(context, members.clone(), None)))
+    }
+}
+
+/// What a process tells the others in a split, besides its colour.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Entry<Color> {
+    context: Context,
+    key: i32,
+    color: Color,
+}
+
+impl Comm {
+    /// The same processes with a context of their own, as a window or a file needs. Collective.
+    pub async fn duplicate_team(&self) -> Result<Team> {
+        Ok(self.team_with(self.process.agree_on_context(self.everyone(), 1).await?))
+    }
+
+    /// Usually takes no message: all members make their duplicates in one order, from contexts agreed in advance.
+    pub fn duplicate(&self) -> Result<Self> {
+        let (mut context, mut left) = self.spare_contexts.get();
+        if left == 0 {
+            left = DUPLICATES_AT_ONCE;
+            context = self.process.engine.block_on(self.process.agree_on_context(self.everyone(), left))?;
+        }
+        self.spare_contexts.set((context.wrapping_add(CONTEXTS_PER_TEAM), left - 1));
+        Ok(self.duplicate_on(self.team_with(context)))
+    }
+
+    pub fn duplicate_on(&self, team: Team) -> Self {
+        Self { topology: self.topology.clone(), ..self.child(team) }
+    }
+
+    pub fn team_with(&self, context: Context) -> Team {
+        self.process.team(context, self.team.local.clone(), self.team.remote.clone())
+    }
+
+    /// The members of an intracommunicator may give different groups, if these are disjoint.
+    pub fn create(&self, group: &Group) -> Result<Option<Self>> {
+        if !self.is_inter() {
+            return self.create_group(group, None);
+        }
+        self.check_subgroup(group)?;
+        let rank = group.rank_of(self.process.me);
+        self.split(if rank.is_some() { 0 } else { mpi::UNDEFINED }, rank.unwrap_or(0) as i32)
+    }
+
+    /// Involves only the members of `group`.
+    pub fn create_group(&self, group: &Group, tag: Option<i32>) -> Result<Option<Self>> {
+        self.require_intra()?;
+        self.check_subgroup(group)?;
+        Ok(self.process.gather(group, (self.context, tag))?.map(|team| self.child(team)))
+    }
+
+    fn check_subgroup(&self, group: &Group) -> Result {
+        ensure!(group.is_subset_of(&self.team.local), ERR_GROUP, "group has processes that are not in {self}");
+        Ok(())
+    }
+
+    pub fn split(&self, color: i32, key: i32) -> Result<Option<Self>> {
+        let is_valid = color >= 0 || color == mpi::UNDEFINED;
+        ensure!(is_valid, ERR_ARG, "color is {color}, but must be at least 0 or MPI_UNDEFINED");
+        self.split_by(color, key, |_| (color >= 0).then_some(move |other| other == color))
+    }
+
+    /// `choose` sees everyone's colour, and gives the test that picks our new communicator's, if we are to have one.
+    pub fn split_by<Color: Pod, Test: Fn(Color) -> bool>(
+        &self,
+        color: Color,
+        key: i32,
+        choose: impl FnOnce(&[Color]) -> Option<Test>,
+    ) -> Result<Option<Self>> {
+        let (process, everyone) = (&self.process, self.everyone());
+        let entries = process.engine.block_on(allgather(everyone, Entry { context: process.mint(1), key, color }))?;
+        let Some(test) = choose(&entries.iter().map(|entry| entry.color).collect::<Vec<_>>()) else { return Ok(None) };
+        let mut chosen: Vec<_> = everyone.local.iter().zip(entries).filter(|(_, entry)| test(entry.color)).collect();
+        // The sort is stable, so the old ranks break ties.
+        chosen.sort_by_key(|(_, entry)| entry.key);
+        let part_of = |side: &Group| chosen.iter().map(|&(peer, _)| peer).filter(|&peer| side.contains(peer)).collect();
+        let remote: Option<Group> = self.team.remote.as_ref().map(part_of);
+        if remote.as_ref().is_some_and(Group::is_empty) {
+            return Ok(None);
+        }
+        Ok(Some(self.child(process.team(chosen[0].1.context, part_of(&self.team.local), remote))))
+    }
+
+    /// Both groups of an intercommunicator as one. The group that is not `high` comes first.
+    pub fn merge(&self, high: bool) -> Result<Self> {
+        let remote = self.remote_group()?;
+        let (process, everyone, local) = (&self.process, self.everyone(), &self.team.local);
+        let entries = process.engine.block_on(allgather(everyone, [process.mint(1), high.into()]))?;
+        let rank = |side: &Group| everyone.local.rank_of(side.peer(0)).expect("it holds both groups");
+        let mut sides = [local, remote];
+        sides.sort_by_key(|side| (entries[rank(side)][1], rank(side)));
+        Ok(self.child(process.team(entries[0][0], sides.into_iter().flat_map(Group::iter).collect(), None)))
+    }
+
+    /// All the members as one group: both sides of an intercommunicator, in an order on which they agree.
+    pub fn everyone(&self) -> &Rc<Team> {
+        let Some(remote) = &self.team.remote else { return &self.team };
+        self.both_groups.get_or_init(|| {
+            let mut sides = [&self.team.local, remote];
+            sides.sort_by_key(|side| self.process.directory.borrow().name(side.peer(0)));
+            let members = sides.into_iter().flat_map(Group::iter).collect();
+            Rc::new(self.process.team(self.team.context + BOTH_GROUPS, members, None))
+        })
+    }
+}

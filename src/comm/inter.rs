@@ -1,0 +1,69 @@
+//! Joining two groups into an intercommunicator: their leaders meet, and each tells its own group the outcome.
+
+use std::hash::Hash;
+
+use bytemuck::Zeroable;
+
+use super::exchange::broadcast;
+use super::{Process, Run};
+use crate::base::{Error, Peer, Result, mpi};
+use crate::coll::Team;
+use crate::ensure;
+use crate::wire::Context;
+
+/// What a leader learns from the other: the new context and the remote group.
+pub struct Introduction {
+    pub context: Context,
+    pub group: Vec<Run>,
+}
+
+impl Process {
+    /// The team of an intercommunicator. On `leader`, `find` gives the other group's leader and the occasion on which
+    /// the two meet: see [`Self::meeting`].
+    pub fn bridge<O: Hash>(
+        &self,
+        local: &Team,
+        leader: usize,
+        find: impl FnOnce() -> Result<(Peer, O)>,
+    ) -> Result<Team> {
+        let meet =
+            || find().and_then(|(other, occasion)| self.engine.block_on(self.meet_leader(local, other, occasion)));
+        self.engine.block_on(self.introduce(local, leader, (local.rank == leader).then(meet)))
+    }
+
+    async fn meet_leader(&self, local: &Team, other: Peer, occasion: impl Hash) -> Result<Introduction> {
+        ensure!(!local.local.contains(other), ERR_RANK, "remote_leader is in the local group, but must not be");
+        let mut leaders = [self.me, other];
+        leaders.sort_by_key(|&leader| self.directory.borrow().name(leader));
+        let pair = self.meeting(leaders.into_iter().collect(), ("leaders", occasion));
+        let own = || Ok(Introduction { context: self.mint(1), group: self.directory.borrow().encode(&local.local) });
+        let first = share(&pair, 0, (pair.rank == 0).then(own)).await?;
+        let second = share(&pair, 1, (pair.rank == 1).then(own)).await?;
+        Ok(Introduction { context: first.context, group: if pair.rank == 0 { second.group } else { first.group } })
+    }
+
+    /// The team of the intercommunicator. Only `leader` has an `outcome`, and if it has failed, all fail.
+    pub async fn introduce(&self, local: &Team, leader: usize, outcome: Option<Result<Introduction>>) -> Result<Team> {
+        let Introduction { context, group } = share(local, leader, outcome).await?;
+        let remote = self.directory.borrow_mut().decode(&group)?;
+        let shared = remote.intersection(&local.local).len();
+        ensure!(shared == 0, ERR_COMM, "the two groups have {shared} processes in common, but must have none");
+        Ok(self.team(context, local.local.clone(), Some(remote)))
+    }
+}
+
+async fn share(team: &Team, root: usize, outcome: Option<Result<Introduction>>) -> Result<Introduction> {
+    let mut header = match &outcome {
+        Some(Ok(introduction)) => [mpi::SUCCESS as u64, introduction.context, introduction.group.len() as u64],
+        Some(Err(error)) => [error.class() as u64, 0, 0],
+        None => [0; 3],
+    };
+    broadcast(team, &mut header, root).await?;
+    let [class, context, len] = header;
+    let mut introduction = outcome.unwrap_or_else(|| match class as i32 {
+        mpi::SUCCESS => Ok(Introduction { context, group: vec![Run::zeroed(); len as usize] }),
+        class => Err(Error::new(class, format_args!("the call failed on the local leader, rank {root}"))),
+    })?;
+    broadcast(team, &mut introduction.group, root).await?;
+    Ok(introduction)
+}

@@ -1,0 +1,78 @@
+//! The world model: `MPI_Init`, its two communicators, and `MPI_Finalize`.
+
+use std::rc::Rc;
+
+use super::{PROCESS_SETS, Phase, Runtime};
+use crate::base::{Handle, Result, mpi};
+use crate::comm::exchange::allgather;
+use crate::comm::{CONTEXTS_PER_TEAM, Comm, POINT_TO_POINT};
+use crate::ensure;
+use crate::sys::sync::thread_id;
+
+impl Runtime {
+    pub fn init(&self, thread_level: i32) -> Result {
+        ensure!(self.phase.get() != Phase::Running, ERR_OTHER, "MPI is already initialised");
+        ensure!(
+            self.phase.get() == Phase::Before,
+            ERR_OTHER,
+            "MPI_Finalize has been called; only a session can follow"
+        );
+        self.join()?;
+        self.provide(thread_level);
+        self.thread_level.set(thread_level);
+        self.main_thread.set(thread_id());
+        let predefined = [(mpi::COMM_WORLD, "MPI_COMM_WORLD", 0), (mpi::COMM_SELF, "MPI_COMM_SELF", CONTEXTS_PER_TEAM)];
+        for ((handle, name, context), members) in predefined.into_iter().zip(PROCESS_SETS) {
+            let team = self.process().team(context, self.process_set(members)?, None);
+            let errhandler = self.errhandlers.predefined(mpi::ERRORS_ARE_FATAL);
+            let comm = Comm::new(self.process().clone(), team, errhandler, Handle::NULL);
+            comm.handle.set(handle);
+            comm.properties.name.replace(name.into());
+            self.comms.predefine(handle, Some(Rc::new(comm)));
+        }
+        self.phase.set(Phase::Running);
+        self.users.update(|users| users + 1);
+        Ok(())
+    }
+
+    /// `clean_up` runs after the attributes of the predefined communicators have been deleted.
+    pub fn finalize(&self, clean_up: impl FnOnce() -> Result) -> Result {
+        let phase = self.phase.get();
+        ensure!(phase == Phase::Running, ERR_OTHER, "{}", phase.complaint());
+        // The standard has libraries clean up in MPI_COMM_SELF's callbacks, while all of MPI still works.
+        for handle in [mpi::COMM_SELF, mpi::COMM_WORLD] {
+            self.keyvals.delete_all(handle, &self.comms.get(handle)?.properties.attributes)?;
+        }
+        clean_up()?;
+        if self.users.get() > 1 {
+            self.flush_buffers(Handle::NULL, &self.buffer);
+        }
+        self.settle(&*self.comms.get(mpi::COMM_WORLD)?)?;
+        self.engine.take_lost_error().map_or(Ok(()), Err)?;
+        self.retire(Handle::NULL);
+        self.comms.predefine(mpi::COMM_WORLD, None);
+        self.comms.predefine(mpi::COMM_SELF, None);
+        self.phase.set(Phase::Finalized);
+        if self.leaves_at_exit.get().is_none() { self.leave() } else { Ok(()) }
+    }
+
+    /// Returns when no rank of the job needs this one any more.
+    ///
+    /// Once all ranks are here, every receive has been posted. A send that is still unmatched, buffered or freed ones
+    /// included, will then never be, and we withdraw it where waiting would hang.
+    fn settle(&self, world: &Comm) -> Result {
+        let (engine, is_last) = (&self.engine, self.users.get() == 1);
+        let anyone = |flag: bool| Ok(engine.block_on(allgather(&world.team, u8::from(flag)))?.contains(&1));
+        if anyone(is_last && !engine.is_settled())? {
+            if is_last {
+                let is_users = |context| context % CONTEXTS_PER_TEAM == POINT_TO_POINT;
+                engine.withdraw_sends(|peer, context| world.peers.contains(peer) && is_users(context));
+                engine.wait_until(|| engine.is_settled());
+            }
+            anyone(false)?;
+        }
+        // What has arrived for a freed receive is due in its buffer.
+        while engine.progress() {}
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! The pieces of hardware that a process is confined to, read from sysfs when they are asked for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// From the largest to the smallest, by the names that hwloc has made usual.
+pub const RESOURCES: [&str; 8] = ["Machine", "Package", "NUMANode", "L3Cache", "L2Cache", "L1Cache", "Core", "PU"];
+
+/// For each resource, the lowest CPU of the one instance that holds all of `cpus`, if one does.
+pub fn instances(cpus: &[usize]) -> [Option<u32>; RESOURCES.len()] {
+    instances_under(Path::new("/sys/devices/system/cpu"), cpus)
+}
+
+fn instances_under(root: &Path, cpus: &[usize]) -> [Option<u32>; RESOURCES.len()] {
+    RESOURCES.map(|resource| {
+        let directory = root.join(format!("cpu{}", cpus.first()?));
+        let list = match resource {
+            "Machine" => return Some(0),
+            "PU" => return (cpus.len() == 1).then_some(cpus[0] as u32),
+            "Package" => directory.join("topology/core_siblings_list"),
+            "Core" => directory.join("topology/thread_siblings_list"),
+            "NUMANode" => find(&directory, |node| node.join("cpulist").exists())?.join("cpulist"),
+            cache => {
+                let has_level = |index: &Path| read(&index.join("level")).is_some_and(|level| level == cache[1..2]);
+                find(&directory.join("cache"), has_level)?.join("shared_cpu_list")
+            }
+        };
+        let ranges = parse_ranges(&read(&list)?)?;
+        let holds = |cpu| ranges.iter().any(|&(first, last)| (first..=last).contains(cpu));
+        cpus.iter().all(holds).then_some(ranges[0].0 as u32)
+    })
+}
+
+fn find(directory: &Path, test: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+    fs::read_dir(directory).ok()?.flatten().map(|entry| entry.path()).find(|path| test(path))
+}
+
+fn read(file: &Path) -> Option<String> {
+    Some(fs::read_to_string(file).ok()?.trim().into())
+}
+
+/// Reads a list such as `0-3,8`.
+fn parse_ranges(list: &str) -> Option<Vec<(usize, usize)>> {
+    let ends = list.split(',').map(|range| range.split_once('-').unwrap_or((range, range)));
+    ends.map(|(first, last)| first.parse().ok().zip(last.parse().ok())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_has_the_resources_that_hold_all_its_cpus() {
+        let root = std::env::temp_dir().join(format!("ferry-hardware-{}", std::process::id()));
+        for (file, text) in [
+            ("topology/core_siblings_list", "4-7,12-15\n"),
+            ("topology/thread_siblings_list", "6,14\n"),
+            ("node1/cpulist", "4-7,12-15\n"),
+            ("cache/index3/level", "3\n"),
+            ("cache/index3/shared_cpu_list", "6-7,14-15\n"),
+        ] {
+            let file = root.join("cpu6").join(file);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, text).unwrap();
+        }
+        assert_eq!(instances_under(&root, &[6, 14]), [Some(0), Some(4), Some(4), Some(6), None, None, Some(6), None]);
+        assert_eq!(instances_under(&root, &[6, 12]), [Some(0), Some(4), Some(4), None, None, None, None, None]);
+        fs::remove_dir_all(root).unwrap();
+    }
+}
