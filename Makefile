@@ -35,14 +35,13 @@ demo: trial
 test: test-unit test-models test-integration test-abi
 
 test-unit:
-	$(CARGO) test --locked --profile quick --config profile.quick.debug-assertions=true \
-		--config profile.quick.overflow-checks=true --target-dir "$$CARGO_TARGET_DIR/unit" --lib
+	$(CARGO) test --locked -p ferry-mpi --lib
 
 test-models:
-	RUSTFLAGS="--cfg loom" $(CARGO) test --locked --profile quick --target-dir "$$CARGO_TARGET_DIR/loom" --lib models
+	RUSTFLAGS="--cfg loom" $(CARGO) test --locked --profile quick --target-dir "$$CARGO_TARGET_DIR/loom" -p ferry-mpi --lib models
 
 test-integration: trial
-	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick --test integration -- $(ARGS)
+	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick -p ferry-mpi --test integration -- $(ARGS)
 
 test-abi: trial
 	$(CARGO) test --locked --profile quick -p ferry-generator

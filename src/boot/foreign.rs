@@ -10,7 +10,7 @@ use std::os::unix::net::UnixListener;
 use std::time::Duration;
 
 use super::pmi::{self, Connection};
-use super::{Boot, Launcher, Placement, failed, random};
+use super::{Boot, Launcher, Placement, failed, pmix, random};
 use crate::base::Result;
 use crate::sys::{cpus, local, process};
 use crate::{ensure, error};
@@ -62,6 +62,9 @@ fn find_launcher() -> Result<Option<Member>> {
     }
     if let Ok(address) = env::var("PMI_PORT") {
         return pmi::join_by_port(&address, number("PMI_ID")?).map(Some);
+    }
+    if env::var_os("PMIX_NAMESPACE").is_some() {
+        return pmix::join().map(Some);
     }
     for (name, cure) in SIZES {
         let size = number(name).unwrap_or(1);

@@ -1,0 +1,243 @@
+//! Joining by PMIx, which Open MPI's `mpirun` and `srun --mpi=pmix` offer. Its protocol is private, so we load libpmix.
+//!
+//! We declare the few types that we need. An integration test checks them against the real header.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ptr::{null, null_mut};
+
+use libloading::Library;
+
+use super::foreign::Member;
+use super::{CANNOT_SPAWN, Launcher, Placement, Spawn, abort_status, missing};
+use crate::base::Result;
+use crate::{ensure, error};
+
+/// The value of a key that belongs to the job as a whole is found under this rank.
+pub const RANK_WILDCARD: u32 = u32::MAX - 1;
+pub const GLOBAL: u8 = 3;
+pub const BOOL: u16 = 1;
+pub const STRING: u16 = 3;
+pub const UINT32: u16 = 14;
+pub const BYTE_OBJECT: u16 = 27;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Proc {
+    pub nspace: [u8; 256],
+    pub rank: u32,
+}
+
+/// `data` is a union. A number or a string's address comes first; a byte object is its address and then its length.
+#[repr(C)]
+#[derive(Default)]
+pub struct Value {
+    pub kind: u16,
+    pub data: [usize; 3],
+}
+
+#[repr(C)]
+pub struct Info {
+    pub key: [u8; 512],
+    pub flags: u32,
+    pub value: Value,
+}
+
+#[repr(C)]
+pub struct Pdata {
+    pub proc: Proc,
+    pub key: [u8; 512],
+    pub value: Value,
+}
+
+macro_rules! functions {
+    ($($field:ident = $name:literal($($parameter:ty),*);)*) => {
+        struct Functions {
+            $($field: unsafe extern "C" fn($($parameter),*) -> c_int,)*
+        }
+
+        impl Functions {
+            /// The library stays loaded, since it starts a thread.
+            fn load() -> std::result::Result<Self, libloading::Error> {
+                // SAFETY: this is libpmix, whose functions have had these signatures since version 2.
+                unsafe {
+                    let library = std::mem::ManuallyDrop::new(Library::new("libpmix.so.2")?);
+                    Ok(Self { $($field: *library.get($name)?,)* })
+                }
+            }
+        }
+    };
+}
+
+functions! {
+    init = "PMIx_Init"(*mut Proc, *mut Info, usize);
+    finalize = "PMIx_Finalize"(*const Info, usize);
+    abort = "PMIx_Abort"(c_int, *const c_char, *mut Proc, usize);
+    put = "PMIx_Put"(u8, *const u8, *mut Value);
+    commit = "PMIx_Commit"();
+    fence = "PMIx_Fence"(*const Proc, usize, *const Info, usize);
+    get = "PMIx_Get"(*const Proc, *const u8, *const Info, usize, *mut *mut Value);
+    publish = "PMIx_Publish"(*const Info, usize);
+    lookup = "PMIx_Lookup"(*mut Pdata, usize, *const Info, usize);
+    unpublish = "PMIx_Unpublish"(*const *const u8, *const Info, usize);
+}
+
+struct Pmix {
+    functions: Functions,
+    us: Proc,
+}
+
+pub(super) fn join() -> Result<Member> {
+    let functions = Functions::load().map_err(|cause| {
+        let cause = std::error::Error::source(&cause).map_or(cause.to_string(), ToString::to_string);
+        error!(
+            ERR_OTHER,
+            "the launcher speaks only PMIx, so put its libpmix.so.2 in LD_LIBRARY_PATH or use Ferry's mpiexec ({cause})"
+        )
+    })?;
+    let mut us = Proc { nspace: [0; 256], rank: 0 };
+    // SAFETY: `us` has the layout of a pmix_proc_t.
+    let status = unsafe { (functions.init)(&mut us, null_mut(), 0) };
+    ensure!(
+        status == 0,
+        ERR_OTHER,
+        "PMIX_NAMESPACE is set, but libpmix cannot reach the launcher (PMIx status {status})"
+    );
+    let pmix = Pmix { functions, us };
+    let size = pmix.number(RANK_WILDCARD, "pmix.job.size").filter(|&size| us.rank < size);
+    let size = size.ok_or_else(|| error!(ERR_OTHER, "the launcher has not given the size of the job by PMIx"))?;
+    Ok(Member {
+        rank: us.rank,
+        size,
+        app_number: pmix.number(us.rank, "pmix.appnum"),
+        universe_size: pmix.number(RANK_WILDCARD, "pmix.univ.size"),
+        placement: pmix.placement(size),
+        launcher: Box::new(pmix),
+    })
+}
+
+impl Pmix {
+    fn placement(&self, size: u32) -> Option<Placement> {
+        let mut numbers = HashMap::new();
+        let hosts = (0..size).map(|rank| {
+            let next = numbers.len() as u32;
+            Some(*numbers.entry(self.number(rank, "pmix.nodeid")?).or_insert(next))
+        });
+        Some(Placement::from_hosts(&hosts.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// A fact that the launcher gave us at the start.
+    fn number(&self, rank: u32, name: &str) -> Option<u32> {
+        let value = self.value(rank, name, &[flag("pmix.optional")]).filter(|value| value.kind == UINT32)?;
+        Some(u32::from_ne_bytes(*value.data[0].to_ne_bytes().first_chunk()?))
+    }
+
+    fn value(&self, rank: u32, name: &str, options: &[Info]) -> Option<Value> {
+        let (mut found, key) = (null_mut(), key(name).ok()?);
+        // SAFETY: the arguments have libpmix's layouts. What it returns is ours, and comes from malloc.
+        unsafe {
+            let status = (self.functions.get)(
+                &Proc { rank, ..self.us },
+                key.as_ptr(),
+                options.as_ptr(),
+                options.len(),
+                &mut found,
+            );
+            (status == 0 && !found.is_null()).then(|| {
+                let value = found.read();
+                libc::free(found.cast());
+                value
+            })
+        }
+    }
+}
+
+impl Launcher for Pmix {
+    fn put(&mut self, name: &str, bytes: &[u8]) -> Result {
+        let mut value = Value { kind: BYTE_OBJECT, data: [bytes.as_ptr().expose_provenance(), bytes.len(), 0] };
+        // SAFETY: libpmix copies the key and the bytes.
+        check("PMIx_Put", unsafe { (self.functions.put)(GLOBAL, key(name)?.as_ptr(), &mut value) })
+    }
+
+    fn fence(&mut self) -> Result {
+        // SAFETY: no list of processes means the whole job.
+        unsafe {
+            check("PMIx_Commit", (self.functions.commit)())?;
+            check("PMIx_Fence", (self.functions.fence)(null(), 0, &flag("pmix.collect"), 1))
+        }
+    }
+
+    fn get(&mut self, rank: u32, name: &str) -> Result<Vec<u8>> {
+        self.value(rank, name, &[]).and_then(Value::into_bytes).ok_or_else(|| missing(rank, name))
+    }
+
+    fn spawn(&mut self, _job: &Spawn) -> Result {
+        Err(error!(ERR_SPAWN, "{CANNOT_SPAWN}"))
+    }
+
+    fn publish(&mut self, service: &str, port: &str) -> Result<bool> {
+        let port = CString::new(port).unwrap_or_default();
+        let value = Value { kind: STRING, data: [port.as_ptr().expose_provenance(), 0, 0] };
+        // SAFETY: libpmix copies the string.
+        Ok(unsafe { (self.functions.publish)(&Info { key: key(service)?, flags: 0, value }, 1) } == 0)
+    }
+
+    fn lookup(&mut self, service: &str) -> Result<Option<String>> {
+        let mut data = Pdata { proc: self.us, key: key(service)?, value: Value::default() };
+        // SAFETY: `data` has the layout of a pmix_pdata_t.
+        let status = unsafe { (self.functions.lookup)(&mut data, 1, null(), 0) };
+        Ok((status == 0).then(|| String::from_utf8(data.value.into_bytes()?).ok()).flatten())
+    }
+
+    fn unpublish(&mut self, service: &str) -> Result<bool> {
+        let (known, key) = (self.lookup(service)?.is_some(), key(service)?);
+        // SAFETY: the list of keys ends with a null.
+        Ok(known && unsafe { (self.functions.unpublish)([key.as_ptr(), null()].as_ptr(), null(), 0) } == 0)
+    }
+
+    fn abort(&mut self, code: i32) {
+        // SAFETY: no list of processes means the whole job.
+        unsafe { (self.functions.abort)(abort_status(code), c"MPI_Abort".as_ptr(), null_mut(), 0) };
+    }
+
+    fn finalize(&mut self) -> Result {
+        // SAFETY: it takes no options.
+        check("PMIx_Finalize", unsafe { (self.functions.finalize)(null(), 0) })
+    }
+}
+
+impl Value {
+    /// Takes the text or bytes of a value that libpmix has filled.
+    fn into_bytes(self) -> Option<Vec<u8>> {
+        let address = std::ptr::with_exposed_provenance_mut::<c_void>(self.data[0]);
+        // SAFETY: for these kinds, `address` is null or a block from malloc that libpmix has handed over.
+        unsafe {
+            let bytes = match self.kind {
+                STRING | BYTE_OBJECT if address.is_null() => Vec::new(),
+                STRING => CStr::from_ptr(address.cast()).to_bytes().to_vec(),
+                BYTE_OBJECT => std::slice::from_raw_parts(address.cast(), self.data[1]).to_vec(),
+                _ => return None,
+            };
+            libc::free(address);
+            Some(bytes)
+        }
+    }
+}
+
+fn key(name: &str) -> Result<[u8; 512]> {
+    let mut key = [0; 512];
+    ensure!(name.len() < key.len(), ERR_ARG, "the name has {} bytes, but PMIx allows 511", name.len());
+    key[..name.len()].copy_from_slice(name.as_bytes());
+    Ok(key)
+}
+
+fn flag(name: &'static str) -> Info {
+    let on = usize::from_le(1);
+    Info { key: key(name).expect("our own keys are short"), flags: 0, value: Value { kind: BOOL, data: [on, 0, 0] } }
+}
+
+fn check(call: &str, status: c_int) -> Result {
+    ensure!(status == 0, ERR_OTHER, "{call} failed with status {status}");
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! The integration tests. They use the installation that TEST_PREFIX names; `make test-integration` makes one.
+//!
+//! A module has a function `trials`, which most write with [`scenarios!`]. Their C programs are in `programs/`.
+
+mod c_tests;
+mod harness;
+mod layers;
+
+use libtest_mimic::Arguments;
+
+fn main() {
+    let modules = [layers::trials, c_tests::trials];
+    let trials = modules.into_iter().flat_map(|trials| trials()).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
