@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::attribute;
 use crate::base::args::{ArrayOut, Content};
 use crate::base::{Handle, Result, kind, mpi};
 use crate::datatype::{Contents, Datatype, Definition, Recipe};
@@ -35,7 +36,12 @@ pub fn dup(rt: &Runtime, old: &Rc<Datatype>) -> Result<Type> {
     if old.is_committed() {
         new.commit();
     }
-    publish(rt, new)
+    let mut new = publish(rt, new)?;
+    if let Err(error) = attribute::copy_to_type(rt, old.handle.get(), new) {
+        rt.datatypes.remove(&mut new)?;
+        return Err(error);
+    }
+    Ok(new)
 }
 
 pub fn commit(rt: &Runtime, handle: &mut Type) -> Result {
@@ -48,6 +54,7 @@ pub fn free(rt: &Runtime, handle: &mut Type) -> Result {
     let predefined = matches!(datatype.recipe(), Recipe::Named(_) | Recipe::Fortran { .. });
     ensure!(!predefined, ERR_TYPE, "{datatype} is predefined, so it cannot be freed");
     ensure!(!datatype.freed.get(), ERR_TYPE, "the datatype is one that has been freed");
+    attribute::delete_from_type(rt, *handle)?;
     datatype.freed.set(true);
     drop(datatype);
     retire(rt, std::mem::replace(handle, Handle::NULL));
