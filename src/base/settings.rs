@@ -33,7 +33,7 @@ macro_rules! settings {
 
 settings! {
     eager_limit: Bytes = "16K",
-        "The longest message that is sent without waiting for its receive. The transport may lower it.";
+        "The longest message that is sent without waiting for its receive. Over a network it is four times this.";
     unexpected_limit: Bytes = "128M",
         "The memory that a rank gives to messages that arrive before their receives. Past it, senders wait.";
     reproducible: bool = "on",
@@ -64,6 +64,10 @@ settings! {
         "Lets a helper thread finish started operations while the program computes.";
     spin_microseconds: u64 = "200",
         "How long a waiting rank polls before it sleeps.";
+    transport: Carrier = "auto",
+        "tcp or ofi sends every pair's messages through TCP or libfabric, as if each rank had a host of its own.";
+    interface: String = "",
+        "The network interfaces that TCP may use: names or subnets, separated by commas. By default, all.";
     rsh: String = "",
         "The program through which mpiexec reaches other hosts, called as PROGRAM HOST COMMAND. By default, srun or ssh.";
     host_timeout: u64 = "30",
@@ -165,6 +169,24 @@ impl Value for String {
 
     fn show(&self) -> String {
         self.clone()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Carrier {
+    Auto,
+    Tcp,
+    Ofi,
+}
+
+impl Value for Carrier {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        let found = [Self::Auto, Self::Tcp, Self::Ofi].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| "auto, tcp or ofi".into())
+    }
+
+    fn show(&self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 

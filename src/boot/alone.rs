@@ -20,6 +20,8 @@ pub fn start() -> Result<Boot> {
         universe_size: cpus::allowed().len().max(1) as u32,
         placement: Placement::one_host(1),
         crowded: false,
+        host_name: super::node_name(),
+        spawns_afar: false,
         secret: random()?,
         memory: local::shared_memory().map_err(failed("create shared memory"))?,
         launcher: Box::new(Alone::default()),

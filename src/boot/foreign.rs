@@ -107,8 +107,22 @@ fn agree(member: Member) -> Result<Boot> {
         return Err(error!(ERR_OTHER, "the launcher has garbled the job's identity"));
     };
     let (job, universe_size) = (u64::from_le_bytes(*job), universe_size.unwrap_or(size).max(size));
-    let (secret, names) = (*secret, Default::default());
-    Ok(Boot { job, rank, size, app_number, universe_size, placement, crowded, secret, memory, launcher, names })
+    let (secret, names, host_name, spawns_afar) = (*secret, Default::default(), super::node_name(), false);
+    Ok(Boot {
+        job,
+        rank,
+        size,
+        app_number,
+        universe_size,
+        placement,
+        crowded,
+        host_name,
+        spawns_afar,
+        secret,
+        memory,
+        launcher,
+        names,
+    })
 }
 
 /// For a launcher that does not say where ranks run. A host is one network namespace of one running kernel.

@@ -33,6 +33,10 @@ pub struct Boot {
     pub placement: Placement,
     /// This host has more ranks than usable CPUs. All its ranks agree.
     pub crowded: bool,
+    /// As the user gave it to the launcher, if we know that.
+    pub host_name: String,
+    /// The launcher may put a job that we spawn on another host than ours, without being asked to.
+    pub spawns_afar: bool,
     secret: Secret,
     memory: OwnedFd,
     launcher: Box<dyn Launcher>,
@@ -163,6 +167,10 @@ impl Boot {
 /// An exit status has eight bits, and a failure must not wrap round to success.
 pub fn abort_status(code: i32) -> i32 {
     if code != 0 && code & 0xff == 0 { 1 } else { code & 0xff }
+}
+
+fn node_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
 /// Bytes from the kernel's generator.

@@ -47,7 +47,9 @@ impl State {
     #[cold]
     fn open(&mut self, peer: Peer) {
         let route = self.transport.route(peer);
-        let eager_limit = self.eager_limit.min(self.transport.max_payload(&route));
+        // A round trip costs more over a network, so longer messages are worth sending unasked.
+        let factor = if matches!(route, Route::Link(_)) { 4 } else { 1 };
+        let eager_limit = self.eager_limit.saturating_mul(factor).min(self.transport.max_payload(&route));
         let (backlog, streams) = Default::default();
         if self.endpoints.len() <= peer.index() {
             self.endpoints.resize_with(peer.index() + 1, || None);
@@ -105,6 +107,16 @@ impl State {
     }
 
     pub(super) fn drain_backlog(&mut self, peer: Peer) -> bool {
+        if let Route::Shm(_) = self.endpoint(peer).0.route {
+            return self.send_backlog(peer);
+        }
+        self.transport.link().begin_batch();
+        let sent = self.send_backlog(peer);
+        self.transport.link().end_batch(peer);
+        sent
+    }
+
+    fn send_backlog(&mut self, peer: Peer) -> bool {
         let mut sent = false;
         while let Some(item) = self.endpoint(peer).0.backlog.pop_front() {
             let found_room = match &item {

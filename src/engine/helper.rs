@@ -97,6 +97,9 @@ impl Engine {
 
     #[inline(never)]
     fn arm(&self) {
+        if self.is_settled() {
+            return;
+        }
         let signals = &self.signals;
         signals.float_mode.set(Some(FloatMode::current()));
         signals.armed.store(true, Relaxed);

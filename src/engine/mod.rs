@@ -24,10 +24,10 @@ pub use receive::{Fold, Message};
 pub use request::{Completion, Failure, Pending, RequestId};
 pub use send::Mode;
 
-use crate::base::{Error, Lock, Peer, Settings, Slab};
+use crate::base::{Error, Lock, Peer, Result, Settings, Slab};
 use crate::datatype::Spare;
-use crate::transport::Transport;
-use crate::transport::shm::Heap;
+use crate::transport::shm::{Control, Heap};
+use crate::transport::{Link, Transport};
 use endpoint::Endpoint;
 
 pub struct Engine {
@@ -55,6 +55,7 @@ struct State {
     copies: VecDeque<rendezvous::DirectCopy>,
     tasks: task::Queues,
     /// How many things only our own progress can finish. While any are left, the helper thread stays alert.
+    /// A link always counts as one, which sends the end of a call to the slow path that asks whether it is idle.
     unfinished: usize,
     /// How many requests have completed. It lets a waiter skip a costly test.
     completions: u64,
@@ -87,10 +88,28 @@ impl Engine {
         let (mut state, settings) = (self.state(), self.settings.borrow());
         self.pace.set(wait::Pace::new(&settings, crowded, transport.link.is_some()));
         transport.shm.as_ref().inspect(|shm| self.signals.connect(shm.control()));
+        state.unfinished += usize::from(transport.link.is_some());
         state.transport = transport;
         state.crowded = crowded;
         state.eager_limit = settings.eager_limit.0;
         state.unexpected.limit = settings.unexpected_limit.0;
+    }
+
+    /// Gives a connected engine its link.
+    pub fn add_link(&self, link: impl FnOnce(&'static Control) -> Result<Box<dyn Link>>) -> Result {
+        let link = link(self.state().transport.shm.as_ref().expect("the engine is connected").control())?;
+        let mut state = self.state();
+        assert!(state.transport.link.replace(link).is_none(), "an engine has one link");
+        state.unfinished += 1;
+        self.pace.set(wait::Pace::new(&self.settings.borrow(), state.crowded, true));
+        Ok(())
+    }
+
+    /// Takes leave of the peers beyond the link, and waits until exiting can lose nothing that we sent.
+    pub fn close_link(&self) {
+        self.wait_until(|| self.is_settled());
+        self.state().transport.link.iter_mut().for_each(|link| link.close());
+        self.wait_until(|| self.is_settled());
     }
 
     #[inline(always)]
@@ -119,7 +138,8 @@ impl Engine {
 
     /// Whether everything that we started has left this process or finished.
     pub fn is_settled(&self) -> bool {
-        self.state().unfinished == 0
+        let state = self.state();
+        state.unfinished == usize::from(state.transport.link.as_ref().is_some_and(|link| link.is_idle()))
     }
 
     /// The first failure among the requests that the program freed, and so could not be told about.

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::endpoint::Endpoint;
 use super::request::Work;
 use super::{RequestId, State};
 use crate::base::Peer;
@@ -26,8 +27,16 @@ pub(super) struct Transfer {
     range: Range<usize>,
 }
 
-/// A transfer that goes in `Data` packets of this size.
-pub(super) struct Stream(Transfer, usize);
+/// A transfer that goes through the transport.
+pub(super) struct Stream(Transfer, Way);
+
+#[derive(Clone, Copy)]
+enum Way {
+    /// In `Data` packets of this size.
+    Pieces(usize),
+    /// Written by the link into the buffer that the receiver has exposed.
+    Into(Place),
+}
 
 /// A transfer for which we read the sender's buffer, or write the receiver's.
 pub(super) struct DirectCopy(Transfer, Peer, Direction, Place);
@@ -38,6 +47,7 @@ impl State {
         let (endpoint, transport) = self.endpoint(peer);
         match (&endpoint.route, &transport.shm, buffer.contiguous()) {
             (Route::Shm(_), Some(shm), Some(address)) => shm.place(address, buffer.len()),
+            (Route::Link(_), _, Some(_)) => Place::CONTIGUOUS,
             _ => Place::default(),
         }
     }
@@ -57,7 +67,13 @@ impl State {
         self.unfinished += 1;
         let buffer = if fold.is_none() { transit.buffer.clone() } else { Buffer::EMPTY };
         let ours = if buffer.len() == 0 { Place::default() } else { self.place_of(peer, &buffer) };
-        let (asked, place) = self.plan(peer, offer.place, ours, len);
+        let (asked, place) = match (&self.endpoint(peer).0.route, buffer.contiguous()) {
+            (Route::Link(_), Some(address)) if ours.address != 0 && offer.place.address != 0 => {
+                // SAFETY: the receive completes only when all these bytes are accounted for.
+                (len, unsafe { self.transport.link().expose(peer, id.0, address, len) }.unwrap_or_default())
+            }
+            _ => self.plan(peer, offer.place, ours, len),
+        };
         if asked > 0 {
             self.ask(peer, &Transfer { ours: id, theirs: send, range: 0..asked }, place);
         }
@@ -103,6 +119,9 @@ impl State {
         let transfer = Transfer { ours: id, theirs: ask.receive as u32, range };
         if ask.place.address == 0 {
             self.start_stream(peer, transfer);
+        } else if let (endpoint @ Endpoint { route: Route::Link(_), .. }, _) = self.endpoint(peer) {
+            endpoint.streams.push_back(Stream(transfer, Way::Into(ask.place)));
+            self.mark_busy(peer);
         } else {
             self.copies.push_back(DirectCopy(transfer, peer, Direction::Write, ask.place));
         }
@@ -118,20 +137,32 @@ impl State {
             // A power of two splits no element of a fold.
             Route::Link(_) => 1 << longest.ilog2(),
         };
-        endpoint.streams.push_back(Stream(transfer, piece));
+        endpoint.streams.push_back(Stream(transfer, Way::Pieces(piece)));
         self.mark_busy(peer);
     }
 
     /// Sends some pieces of the peer's first stream, and says whether any found room.
     pub(super) fn send_pieces(&mut self, peer: Peer) -> bool {
         let Some(endpoint) = &mut self.endpoints[peer.index()] else { return false };
-        let Some(Stream(transfer, piece)) = endpoint.streams.front_mut() else { return false };
+        let Some(Stream(transfer, way)) = endpoint.streams.front_mut() else { return false };
         let Work::Send(transit) = &self.requests[transfer.ours.0].work else { unreachable!("only sends stream") };
         let (id, start) = (transfer.ours, transfer.range.start);
         for _ in 0..PIECES_PER_STEP {
-            let (offset, len) = (transfer.range.start, transfer.range.len().min(*piece));
-            let header = Header::data(transfer.theirs, offset);
-            if len == 0 || !self.transport.try_send(&mut endpoint.route, &header, &transit.buffer.slice(offset, len)) {
+            let (offset, left) = (transfer.range.start, transfer.range.len());
+            let len = match *way {
+                _ if left == 0 => 0,
+                Way::Pieces(piece) => {
+                    let (header, len) = (Header::data(transfer.theirs, offset), left.min(piece));
+                    let payload = transit.buffer.slice(offset, len);
+                    if self.transport.try_send(&mut endpoint.route, &header, &payload) { len } else { 0 }
+                }
+                // SAFETY: `answer` has checked the range, and the stream stays first until it is done.
+                Way::Into(place) => unsafe {
+                    let from = transit.buffer.contiguous().expect("it was offered as contiguous").add(offset);
+                    self.transport.link().try_write(peer, transfer.theirs, place, offset, from, left)
+                },
+            };
+            if len == 0 {
                 break;
             }
             transfer.range.start += len;

@@ -5,10 +5,13 @@ use super::request::{Transit, Work};
 use super::{Engine, RequestId, State};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
+use crate::transport::Route;
 use crate::wire::{Context, Envelope, Header, Kind, Offer};
 
 /// What a packet costs its receiver beyond the payload, roughly.
 const PACKET_OVERHEAD: usize = 64;
+/// The sends that gather in the backlog of a link, to leave together, unless the program waits before.
+const BATCH: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -57,7 +60,9 @@ impl Engine {
     #[inline(never)]
     fn start_slow_send(&self, to: Peer, envelope: Envelope, buffer: &Buffer, mode: Mode) -> RequestId {
         let mut state = self.state();
-        if state.endpoint(to).0.allowance <= 0 {
+        let (endpoint, _) = state.endpoint(to);
+        let is_gathering = matches!(endpoint.route, Route::Link(_)) && !endpoint.backlog.len().is_multiple_of(BATCH);
+        if endpoint.allowance <= 0 && !is_gathering {
             state.renew_allowance(to);
         }
         let transit = Transit { peer: Some(to), envelope, buffer: buffer.clone(), remaining: buffer.len() };

@@ -169,6 +169,7 @@ impl Engine {
             let peer = state.busy[index];
             state.outlet(peer).inspect(|outlet| outlet.mark_stalled());
         }
+        state.transport.link.iter_mut().for_each(|link| link.prepare_to_sleep());
         if idle.naps > 0 {
             state.nudge_absent_peers();
         }

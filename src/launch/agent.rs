@@ -216,13 +216,15 @@ impl Agent {
         rank.member = Some(Member { pid, handle, finalized: false });
         let round = rank.joins;
         rank.joins += 1;
-        let Plan { identity, secret, size, universe_size, mapping, .. } = &*job.plan;
+        let Plan { identity, secret, size, universe_size, mapping, host_name, spawns_afar, .. } = &*job.plan;
         let greeting = format!(
-            "cmd=joined job={} rank={} size={size} appnum={} universe={universe_size} mapping={mapping} crowded={} secret={}",
+            "cmd=joined job={} rank={} size={size} appnum={} universe={universe_size} mapping={mapping} crowded={} \
+             host={} afar={spawns_afar} secret={}",
             identity.wrapping_add(round.into()),
             id.rank,
             rank.program,
             job.crowded,
+            hex::encode(host_name),
             hex::encode(secret),
         );
         let memory = job.memory.remove(&round).map_or_else(|| local::shared_memory().map(|new| (new, job.ranks)), Ok);

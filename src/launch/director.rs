@@ -146,7 +146,8 @@ impl Director {
         let (mut job, plan) = self.planner.plan(self.jobs.len() as u32, programs, &mut self.fleet)?;
         job.starting.iter().try_for_each(|&host| self.fleet.reach(host))?;
         for (number, &host) in (0..).zip(&job.starting) {
-            self.fleet.order(host, Order::Start(Box::new(Plan { host: number, ..plan.clone() })));
+            let host_name = self.fleet.name(host).into();
+            self.fleet.order(host, Order::Start(Box::new(Plan { host: number, host_name, ..plan.clone() })));
         }
         job.parent = parent;
         self.jobs.push(job);

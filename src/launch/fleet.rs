@@ -52,6 +52,10 @@ impl Fleet {
         })
     }
 
+    pub fn name(&self, host: usize) -> &str {
+        &self.names[host]
+    }
+
     /// Such as ` on host n7`. Nothing, while there is only this host.
     pub fn on(&self, host: usize) -> String {
         if self.names.len() == 1 { String::new() } else { format!(" on host {}", self.names[host]) }

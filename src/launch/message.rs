@@ -108,6 +108,9 @@ pub struct Plan {
     /// The job's placement as text, and the number that this host has in it.
     pub mapping: String,
     pub host: u32,
+    pub host_name: String,
+    /// A job that this one spawns may run on other hosts.
+    pub spawns_afar: bool,
     /// Ranks are numbered through the programs in order.
     pub programs: Vec<Program>,
     /// The director's variables.

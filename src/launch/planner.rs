@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 
 use super::binding::Binding;
-use super::fleet::Fleet;
+use super::fleet::{Fleet, HERE};
 use super::hosts::{self, Slots};
 use super::job::Job;
 use super::message::Plan;
@@ -97,6 +97,8 @@ impl Planner {
             universe_size,
             mapping,
             host: 0,
+            host_name: String::new(),
+            spawns_afar: starting != [HERE] || self.hosts.as_ref().is_some_and(|list| list.len() > 1),
             programs,
             environment: self.environment.clone(),
             // The first job has all the cores.

@@ -3,6 +3,7 @@
 
 mod codes;
 mod memory;
+mod network;
 mod request;
 mod session;
 mod start;
@@ -21,7 +22,7 @@ pub use session::{PROCESS_SETS, Session};
 
 use crate::base::{Culprit, Handle, Objects, Result, Settings, kind, mpi};
 use crate::boot::Boot;
-use crate::comm::{Attributes, Comm, Errhandler, Errhandlers, Info, Keyvals, Process, Properties};
+use crate::comm::{Attributes, Comm, Errhandler, Errhandlers, Info, Keyvals, Network, Process, Properties};
 use crate::datatype::{self, Datatype};
 use crate::engine::{BufferPool, Engine, Message};
 use crate::group::Group;
@@ -54,6 +55,7 @@ pub struct Runtime {
     /// Present once the process has joined its job.
     pub boot: RefCell<Option<Boot>>,
     process: OnceCell<Rc<Process>>,
+    network: OnceCell<Rc<Network>>,
     pub phase: Cell<Phase>,
     /// The open sessions, and the world model while it runs.
     users: Cell<usize>,
@@ -143,6 +145,7 @@ impl Runtime {
             buffer: RefCell::default(),
             boot: RefCell::default(),
             process: OnceCell::new(),
+            network: OnceCell::new(),
             phase: Cell::new(Phase::Before),
             users: Cell::new(0),
             thread_level: Cell::new(mpi::THREAD_MULTIPLE),

@@ -28,15 +28,17 @@ impl Runtime {
             eprintln!("ferry: warning: {warning}");
         }
         let settings = self.engine.settings.borrow().clone();
+        let hosts = boot.placement.hosts();
+        let memory = super::network::host_memory(boot, &settings)?;
         let neighbours = boot.placement.ranks_on(boot.placement.host_of(boot.rank)).into_iter().map(Peer).collect();
-        let shm = Shm::new(boot.host_memory()?, neighbours, Peer(boot.rank), boot.crowded, &settings)?;
+        let shm = Shm::new(memory, neighbours, Peer(boot.rank), boot.crowded, &settings)?;
         self.engine.connect(Transport::new(Some(shm), None), boot.crowded);
         if settings.background {
             RUNTIME.0.engine.start_helper()?;
         }
         let directory = Directory::new(boot.job, boot.size, boot.placement.clone());
         self.process.get_or_init(|| Process::new(self.engine.clone(), Peer(boot.rank), directory));
-        Ok(())
+        self.join_network(boot, hosts)
     }
 
     /// Calls are safe from any thread at every level. The level decides only where callbacks may run.
@@ -70,6 +72,7 @@ impl Runtime {
         if self.has_left.replace(true) {
             Ok(())
         } else {
+            self.engine.close_link();
             self.boot.borrow_mut().as_mut().map_or(Ok(()), Boot::finalize)
         }
     }

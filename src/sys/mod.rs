@@ -14,3 +14,4 @@ pub mod child;
 pub mod poll;
 pub mod signals;
 pub mod copy;
+pub mod socket;

@@ -1,12 +1,15 @@
 //! Carries packets between peers, in order for each pair: through shared memory on this host, and a [`Link`] beyond.
 //!
 //! Nothing here blocks. A sender that finds no room is told so, and tries again later.
+#![allow(unsafe_code)]
 
 pub mod shm;
+pub mod tcp;
+pub mod watcher;
 
 use crate::base::Peer;
 use crate::datatype::Buffer;
-use crate::wire::Header;
+use crate::wire::{Header, Place};
 use shm::{Outlet, Shm};
 
 /// A packet that still lies in the transport. Its payload is readable until [`Transport::consume`].
@@ -22,11 +25,50 @@ pub struct Packet {
 pub trait Link {
     /// The longest payload of a packet.
     fn max_payload(&self) -> usize;
-    /// If there is room, has `fill` write `len` bytes of payload, and sends the packet.
-    fn try_send(&mut self, to: Peer, header: &Header, len: usize, fill: &mut dyn FnMut(*mut u8)) -> bool;
+    /// Sends a packet if there is room.
+    fn try_send(&mut self, to: Peer, header: &Header, payload: &Buffer) -> bool;
     /// The next packet that has arrived; the same one again until it is consumed.
     fn peek(&mut self) -> Option<Packet>;
     fn consume(&mut self);
+
+    /// Between these two, packets go to one peer, and may be held back so that they leave together.
+    fn begin_batch(&mut self) {}
+    fn end_batch(&mut self, _to: Peer) {}
+
+    /// Lets a peer write all of a receive's buffer, if the link can. It reports each part with a `Written` packet.
+    ///
+    /// # Safety
+    /// The memory stays writable until all of it has been reported.
+    unsafe fn expose(&mut self, _to: Peer, _receive: u32, _address: *mut u8, _len: usize) -> Option<Place> {
+        None
+    }
+
+    /// Writes `len` bytes at `offset` of an exposed buffer, or only some, and says how many are done.
+    ///
+    /// # Safety
+    /// After 0, the memory stays readable, and the next write to this peer has the same arguments.
+    unsafe fn try_write(
+        &mut self,
+        _to: Peer,
+        _receive: u32,
+        _: Place,
+        _offset: usize,
+        _: *mut u8,
+        _len: usize,
+    ) -> usize {
+        unreachable!("this link exposes nothing")
+    }
+
+    /// Whether it holds nothing that only a `peek` can move on.
+    fn is_idle(&self) -> bool {
+        true
+    }
+
+    /// Has our bell rung as soon as a `peek` or a refused send is worth trying.
+    fn prepare_to_sleep(&mut self) {}
+
+    /// Tells the peers that we are leaving in order. Once it is idle again, the process may exit.
+    fn close(&mut self) {}
 }
 
 /// How one peer is reached.
@@ -69,10 +111,8 @@ impl Transport {
     }
 
     #[inline(never)]
-    #[allow(unsafe_code)]
     fn try_send_on_link(&mut self, peer: Peer, header: Header, payload: &Buffer) -> bool {
-        // SAFETY: the link gives room for the length that it is told.
-        self.link().try_send(peer, &header, payload.len(), &mut |to| unsafe { payload.pack(0, to, payload.len()) })
+        self.link().try_send(peer, &header, payload)
     }
 
     /// The next packet that has arrived; the same one again until it is consumed.
@@ -107,7 +147,7 @@ impl Transport {
         self.link_first = self.link.is_some() && !self.link_first;
     }
 
-    fn link(&mut self) -> &mut dyn Link {
+    pub fn link(&mut self) -> &mut dyn Link {
         self.link.as_deref_mut().expect("a job with remote peers has a link")
     }
 }

@@ -104,6 +104,11 @@ pub struct Place {
     pub shared: u64,
 }
 
+impl Place {
+    /// Tells a peer beyond a link only that the buffer is contiguous. A link may put its own address and key here.
+    pub const CONTIGUOUS: Self = Self { address: 1, shared: 0 };
+}
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Offer {

@@ -1,0 +1,106 @@
+//! This process on the network: its link, and the keys and cards by which it calls the processes that it knows.
+//!
+//! Cards of our own job come from the launcher when first needed. Those of other jobs come with an introduction.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Process;
+use crate::base::{Peer, Result};
+use crate::boot::failed;
+use crate::error;
+use crate::transport::Link;
+use crate::transport::tcp::{self, Card, Connector, Contacts, Identity, Key, Name, Streams};
+use crate::transport::watcher::Watcher;
+
+/// What the network needs from the layers above.
+pub trait Home {
+    /// The card that a rank of our own job has given to the launcher.
+    fn card(&self, rank: u32) -> Result<Vec<u8>>;
+    /// Ends the job with this message, unless we have disconnected from the peer.
+    fn lose(&self, peer: Peer, message: &str);
+}
+
+pub struct Network {
+    pub process: Rc<Process>,
+    pub host_name: String,
+    home: Box<dyn Home>,
+    /// Present once there is a link.
+    connector: OnceCell<Rc<RefCell<Connector>>>,
+    /// By job. We hold the key of every job of which we know a process.
+    pub(super) keys: RefCell<FxHashMap<u64, Key>>,
+    pub(super) cards: RefCell<FxHashMap<Peer, Card>>,
+}
+
+impl Network {
+    /// It opens nothing yet.
+    pub fn new(process: Rc<Process>, secret: &[u8], host_name: String, home: Box<dyn Home>) -> Rc<Self> {
+        // Other jobs will be given this key, and must not learn the launcher's secret from it.
+        let job = process.directory.borrow().own_job().id;
+        let keys = RefCell::new([(job, tcp::derive(secret, "link", &[]))].into_iter().collect());
+        Rc::new(Self { process, host_name, home, connector: OnceCell::new(), keys, cards: RefCell::default() })
+    }
+
+    /// Gives the engine its link, which `finish` makes from the streams. No network port is open yet.
+    pub fn open(self: &Rc<Self>, finish: impl FnOnce(Streams, Arc<Watcher>) -> Result<Box<dyn Link>>) -> Result {
+        let (engine, identity) = (&self.process.engine, self.identity(self.process.me)?);
+        let connector = Connector::start(identity, self.host_name.clone(), &engine.settings.borrow())?;
+        let connector = Rc::new(RefCell::new(connector));
+        engine.add_link(|control| {
+            let watcher = Watcher::start(control).map_err(failed("watch the network"))?;
+            finish(Streams::new(self.clone(), connector.clone(), watcher.clone())?, watcher)
+        })?;
+        self.connector.get_or_init(|| connector);
+        Ok(())
+    }
+
+    /// Our own card, once we listen on the loopback interface and on the others as is asked.
+    pub fn listen(self: &Rc<Self>, loopback: bool, network: bool) -> Result<Card> {
+        if self.connector.get().is_none() {
+            self.open(|streams, _| Ok(Box::new(streams)))?;
+        }
+        let mut connector = self.connector.get().expect("the link is open").borrow_mut();
+        if loopback || network {
+            connector.listen(loopback, network)?;
+        }
+        Ok(connector.card.clone())
+    }
+
+    pub(super) fn identity(&self, peer: Peer) -> Result<Identity> {
+        let (job, rank) = self.process.directory.borrow().locate(peer);
+        let key = *self.keys.borrow().get(&job.id).ok_or_else(stranger)?;
+        Ok(Identity { name: Name { job: job.id, job_size: job.size, rank }, key })
+    }
+
+    fn card(&self, peer: Peer) -> Result<Card> {
+        if peer.0 >= self.process.directory.borrow().own_job().size {
+            return self.cards.borrow().get(&peer).cloned().ok_or_else(stranger);
+        }
+        Card::decode(&self.home.card(peer.0)?).ok_or_else(|| error!(ERR_OTHER, "the launcher has garbled its address"))
+    }
+}
+
+fn stranger() -> crate::base::Error {
+    error!(ERR_INTERN, "the process has not been introduced")
+}
+
+impl Contacts for Network {
+    fn peer(&self, name: Name) -> Option<Peer> {
+        let job = self.process.directory.borrow_mut().learn(name.job, name.job_size).ok()?;
+        (name.rank < job.size).then(|| Peer(job.first.0 + name.rank))
+    }
+
+    fn find(&self, peer: Peer) -> Result<(Identity, Card)> {
+        Ok((self.identity(peer)?, self.card(peer)?))
+    }
+
+    fn lose(&self, peer: Peer, reason: &str) {
+        let (job, rank) = self.process.directory.borrow().locate(peer);
+        let whose = if job.first == Peer(0) { "" } else { " of a connected job" };
+        let host = self.card(peer).map_or(String::new(), |card| format!(" on host {}", card.host_name));
+        self.home.lose(peer, &format!("lost rank {rank}{whose}{host}: {reason}"));
+    }
+}

@@ -1,0 +1,64 @@
+//! Reaching the ranks of our job that share no memory with us, and what losing a peer means.
+
+use std::os::fd::OwnedFd;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{RUNTIME, Runtime};
+use crate::base::settings::Carrier;
+use crate::base::{Peer, Result, Settings, mpi};
+use crate::boot::{Boot, Placement, failed};
+use crate::comm::{Home, Network};
+use crate::{ensure, sys};
+
+const CARD: &str = "ferry-card";
+
+/// The memory of our host. A forced transport gives each rank a host of its own, so that nothing passes through there.
+pub(super) fn host_memory(boot: &mut Boot, settings: &Settings) -> Result<OwnedFd> {
+    if settings.transport == Carrier::Auto {
+        return boot.host_memory();
+    }
+    boot.placement = Placement::from_hosts(&(0..boot.size).collect::<Vec<_>>());
+    sys::local::shared_memory().map_err(failed("create shared memory"))
+}
+
+impl Runtime {
+    /// For calls that need MPI to be initialised.
+    pub fn network(&self) -> &Rc<Network> {
+        self.network.get().expect("initialising joins the job")
+    }
+
+    /// Swaps addresses if some ranks share no memory with us. `hosts` is how many the launcher has used.
+    pub(super) fn join_network(&self, boot: &mut Boot, hosts: u32) -> Result {
+        let network = Network::new(self.process().clone(), &boot.secret()?, boot.host_name.clone(), Box::new(OwnJob));
+        let network = self.network.get_or_init(|| network);
+        if boot.placement.hosts() == 1 {
+            return Ok(());
+        }
+        let carrier = self.engine.settings.borrow().transport;
+        ensure!(carrier != Carrier::Ofi, ERR_UNSUPPORTED_OPERATION, "this version of Ferry does not support libfabric");
+        boot.put(CARD, &network.listen(carrier == Carrier::Tcp, hosts > 1)?.encode())?;
+        boot.fence()
+    }
+}
+
+/// The link calls this with the lock held and the engine borrowed.
+struct OwnJob;
+
+impl Home for OwnJob {
+    fn card(&self, rank: u32) -> Result<Vec<u8>> {
+        RUNTIME.0.boot.borrow_mut().as_mut().expect("a job with a link has been joined").get(rank, CARD)
+    }
+
+    fn lose(&self, peer: Peer, message: &str) {
+        let rt = &RUNTIME.0;
+        let mut teams = rt.comms.live().into_iter().filter_map(|comm| Some(rt.comms.borrow(comm).ok()?.team.clone()));
+        let is_connected = peer.0 < rt.process().directory.borrow().own_job().size
+            || teams.any(|team| team.remote.iter().chain([&team.local]).any(|group| group.contains(peer)));
+        if is_connected {
+            // A launcher that has seen the peer die can say how, so it gets a moment to end the job first.
+            std::thread::sleep(Duration::from_secs(rt.engine.settings.borrow().host_timeout.min(30)) / 15);
+            rt.abort(mpi::ERR_PROC_ABORTED, message);
+        }
+    }
+}

@@ -1,0 +1,421 @@
+//! The link over stream sockets: TCP between hosts, and Unix sockets to other jobs on this one.
+//!
+//! A pair of processes has one stream, made on first use. A packet that has been accepted is in the kernel, or else the
+//! link is not idle. A stream that ends without a goodbye means that its peer has failed.
+#![allow(unsafe_code)]
+
+mod card;
+mod connector;
+mod frame;
+mod handshake;
+mod stream;
+mod worker;
+
+use std::cell::RefCell;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use rustix::event::{Timespec, epoll};
+
+pub use card::Card;
+pub use connector::Connector;
+pub use handshake::{Identity, Key, Name, derive};
+
+use super::watcher::Watcher;
+use super::{Link, Packet};
+use crate::base::{Peer, Result};
+use crate::boot::failed;
+use crate::datatype::Buffer;
+use crate::sys::socket;
+use crate::wire::{Header, Kind, Place};
+use frame::{Frame, MAX_PAYLOAD, PREFIX};
+use stream::{Input, Span, Stream};
+
+/// A long message is written in frames of this size, between which other packets can pass.
+const LONGEST_WRITE: usize = 4 << 20;
+/// While such a frame may come, reads are short, since what they take of it is copied twice.
+const SHORT_READ: usize = 16 << 10;
+/// A longer payload goes to the kernel from where it lies.
+const LONGEST_COPY: usize = 8 << 10;
+/// A batch is sent when it reaches this size.
+const FULL_BATCH: usize = 32 << 10;
+/// After this many short messages to one peer, each within the gap of the last and with no poll between, further
+/// ones are refused. They wait in the engine's backlog, and go as a batch.
+const BURST: u32 = 3;
+const BURST_GAP: Duration = Duration::from_micros(5);
+/// One poll in so many looks at all streams first.
+const SURVEY_PERIOD: u32 = 16;
+/// In the epoll set, a stream's token is its peer.
+const CONNECTOR: u64 = u64::MAX;
+
+/// What a link must know about the processes at the other ends.
+pub trait Contacts {
+    fn peer(&self, name: Name) -> Option<Peer>;
+    fn find(&self, peer: Peer) -> Result<(Identity, Card)>;
+    /// The peer has failed or is out of reach. If this returns, what is sent to the peer is dropped.
+    fn lose(&self, peer: Peer, reason: &str);
+}
+
+pub struct Streams {
+    contacts: Rc<dyn Contacts>,
+    connector: Rc<RefCell<Connector>>,
+    watcher: Arc<Watcher>,
+    open: FxHashMap<Peer, Stream>,
+    calling: FxHashSet<Peer>,
+    gone: FxHashSet<Peer>,
+    /// The streams that wait for room, which the epoll set then reports.
+    blocked: FxHashSet<Peer>,
+    /// What the last survey found, and has not been seen to.
+    ready: Vec<epoll::Event>,
+    must_survey: bool,
+    input: Input,
+    /// The packet that `peek` gave, and how much of the input it takes.
+    current: Option<(Packet, usize)>,
+    /// The payload of a `Written` packet that we make for a frame that has landed.
+    landed: Box<u64>,
+    /// The buffers of receives, with their senders and the bytes still to come.
+    exposed: FxHashMap<u32, (Peer, Span, usize)>,
+    /// Frames for one peer, on their way to its socket.
+    output: Vec<u8>,
+    is_batching: bool,
+    burst: Option<(Peer, u32, Instant)>,
+    is_closing: bool,
+}
+
+impl Streams {
+    pub fn new(contacts: Rc<dyn Contacts>, connector: Rc<RefCell<Connector>>, watcher: Arc<Watcher>) -> Result<Self> {
+        let token = epoll::EventData::new_u64(CONNECTOR);
+        epoll::add(&watcher.ready, connector.borrow().descriptor(), token, epoll::EventFlags::IN)
+            .map_err(failed("watch for connections"))?;
+        let (open, calling, gone, blocked, exposed, landed, output) = Default::default();
+        Ok(Self {
+            contacts,
+            connector,
+            watcher,
+            open,
+            calling,
+            gone,
+            blocked,
+            ready: Vec::with_capacity(64),
+            must_survey: false,
+            input: Input::new(),
+            current: None,
+            landed,
+            exposed,
+            output,
+            is_batching: false,
+            burst: None,
+            is_closing: false,
+        })
+    }
+
+    /// For a peer without a stream: starts a call, and says whether the peer has gone.
+    #[cold]
+    fn call(&mut self, peer: Peer) -> bool {
+        if !self.gone.contains(&peer) && self.calling.insert(peer) {
+            match self.contacts.find(peer) {
+                Ok((identity, card)) => self.connector.borrow().call(identity, card, true),
+                Err(cause) => self.lose(peer, &cause.to_string()),
+            }
+        }
+        self.gone.contains(&peer)
+    }
+
+    #[cold]
+    fn hear_connector(&mut self) {
+        let events = self.connector.borrow().events();
+        for (name, outcome) in events {
+            match (self.contacts.peer(name), outcome) {
+                (Some(peer), Ok(socket)) => self.adopt(peer, socket),
+                (Some(peer), Err(reason)) => self.lose(peer, &reason),
+                (None, _) => {}
+            }
+        }
+    }
+
+    fn adopt(&mut self, peer: Peer, socket: Arc<OwnedFd>) {
+        let token = epoll::EventData::new_u64(peer.0.into());
+        if let Err(cause) = epoll::add(&self.watcher.ready, &socket, token, epoll::EventFlags::IN) {
+            return self.lose(peer, &cause.to_string());
+        }
+        self.calling.remove(&peer);
+        self.open.insert(peer, Stream::new(socket));
+        if self.is_closing {
+            self.say_goodbye(peer);
+        }
+    }
+
+    #[cold]
+    fn lose(&mut self, peer: Peer, reason: &str) {
+        if !self.gone.contains(&peer) && !self.is_closing {
+            self.contacts.lose(peer, reason);
+        }
+        self.forget(peer);
+    }
+
+    fn forget(&mut self, peer: Peer) {
+        if let Some(stream) = self.open.remove(&peer) {
+            // A child of the program may hold the socket too, so closing alone would do neither.
+            let _ = epoll::delete(&self.watcher.ready, &stream.socket);
+            let _ = rustix::net::shutdown(&stream.socket, rustix::net::Shutdown::Both);
+        }
+        if self.input.peer == Some(peer) {
+            self.input.switch(None, &[]);
+        }
+        self.calling.remove(&peer);
+        self.blocked.remove(&peer);
+        self.gone.insert(peer);
+    }
+
+    fn say_goodbye(&mut self, peer: Peer) {
+        self.output.extend(Frame::Goodbye.encode());
+        self.send_output(peer);
+    }
+
+    fn send_output(&mut self, peer: Peer) {
+        if let Some(stream) = self.open.get_mut(&peer) {
+            stream.send(&self.output);
+            if stream.is_blocked() {
+                self.watch_room(peer);
+            }
+        }
+        self.output.clear();
+    }
+
+    /// Has the epoll set report room on a stream for just as long as it is blocked.
+    fn watch_room(&mut self, peer: Peer) {
+        let stream = &self.open[&peer];
+        let (changed, events) = match stream.is_blocked() {
+            true => (self.blocked.insert(peer), epoll::EventFlags::IN | epoll::EventFlags::OUT),
+            false => (self.blocked.remove(&peer), epoll::EventFlags::IN),
+        };
+        if changed {
+            let token = epoll::EventData::new_u64(peer.0.into());
+            epoll::modify(&self.watcher.ready, &stream.socket, token, events).expect("an open stream is in the set");
+        }
+    }
+
+    /// Looks for a packet on the stream that had the last one, which saves a system call, and then on all.
+    fn poll(&mut self) {
+        self.burst = None;
+        let is_due = self.watcher.note_poll().is_multiple_of(SURVEY_PERIOD) || std::mem::take(&mut self.must_survey);
+        if let Some(peer) = self.input.peer.filter(|_| self.ready.is_empty() && !is_due) {
+            self.read(peer);
+            if self.current.is_some() || (self.open.len() == 1 && self.blocked.is_empty() && self.calling.is_empty()) {
+                return;
+            }
+        }
+        if self.ready.is_empty() {
+            let now = Timespec::default();
+            let _ = epoll::wait(&self.watcher.ready, rustix::buffer::spare_capacity(&mut self.ready), Some(&now));
+        }
+        while self.current.is_none()
+            && let Some(epoll::Event { flags, data, .. }) = self.ready.pop()
+        {
+            let peer = Peer(data.u64() as u32);
+            if data.u64() == CONNECTOR {
+                self.hear_connector();
+            } else if let Some(stream) = self.open.get_mut(&peer) {
+                if flags.contains(epoll::EventFlags::OUT) {
+                    stream.flush();
+                    self.watch_room(peer);
+                }
+                if flags != epoll::EventFlags::OUT {
+                    self.read(peer);
+                }
+            }
+        }
+    }
+
+    /// Reads a stream until it has given a packet or has no more. The input holds no whole frame.
+    fn read(&mut self, peer: Peer) {
+        if self.input.peer != Some(peer) {
+            let (last, unread) = (self.input.peer, self.open.get_mut(&peer).map(|it| std::mem::take(&mut it.unread)));
+            let left = self.input.switch(Some(peer), &unread.unwrap_or_default());
+            if let Some(stream) = last.and_then(|last| self.open.get_mut(&last)) {
+                stream.unread = left;
+            }
+        }
+        if let Err(cause) = self.try_read(peer) {
+            self.lose(peer, &cause.to_string());
+        }
+    }
+
+    fn try_read(&mut self, peer: Peer) -> io::Result<()> {
+        while self.current.is_none()
+            && let Some(stream) = self.open.get_mut(&peer)
+        {
+            if let Some((mut rest, receive, len)) = stream.landing {
+                // SAFETY: the span lies within an exposed buffer.
+                let count = if rest.len == 0 { 0 } else { unsafe { stream.receive(rest) }? };
+                rest.advance(count);
+                stream.landing = Some((rest, receive, len)).filter(|_| rest.len > 0);
+                if rest.len == 0 {
+                    *self.landed = len.into();
+                    let (header, payload) = (Header::control(Kind::Written, receive), &raw const *self.landed);
+                    self.current = Some((Packet { from: peer, header, payload: payload.cast(), len: 8 }, 0));
+                }
+                break;
+            }
+            let expects_write = !self.exposed.is_empty() && self.input.held().is_empty();
+            if !self.input.fill(stream, if expects_write { SHORT_READ } else { usize::MAX })? {
+                break;
+            }
+            self.parse(peer)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the first frame of the input, if it is whole.
+    #[inline]
+    fn parse(&mut self, peer: Peer) -> io::Result<()> {
+        match self.input.frame()? {
+            None => {}
+            Some(Frame::Packet(header, len)) => {
+                let payload = self.input.held()[PREFIX..].as_ptr();
+                self.current = Some((Packet { from: peer, header, payload, len }, PREFIX + len));
+            }
+            Some(Frame::Write { receive, offset, len }) => self.start_landing(peer, receive, offset, len)?,
+            Some(Frame::Goodbye) => self.forget(peer),
+        }
+        Ok(())
+    }
+
+    fn start_landing(&mut self, peer: Peer, receive: u32, offset: usize, len: u32) -> io::Result<()> {
+        let stray = || io::Error::other("it has sent data that was not asked for");
+        let (sender, buffer, to_come) = self.exposed.get_mut(&receive).ok_or_else(stray)?;
+        if *sender != peer || offset != buffer.len - *to_come || len as usize > *to_come {
+            return Err(stray());
+        }
+        let mut rest = Span { address: buffer.address.wrapping_add(offset), len: len as usize };
+        *to_come -= rest.len;
+        if *to_come == 0 {
+            self.exposed.remove(&receive);
+        }
+        let early = &self.input.held()[PREFIX..];
+        let count = early.len().min(rest.len);
+        // SAFETY: the span has been checked against the exposed buffer.
+        unsafe { rest.address.copy_from_nonoverlapping(early.as_ptr(), count) };
+        rest.advance(count);
+        self.input.advance(PREFIX + count);
+        self.open.get_mut(&peer).expect("the input is an open stream's").landing = Some((rest, receive, len));
+        self.try_read(peer)
+    }
+
+    /// Whether a short message continues a burst.
+    fn is_bursting(&self, to: Peer) -> bool {
+        self.burst.is_some_and(|(peer, count, last)| peer == to && count >= BURST && last.elapsed() < BURST_GAP)
+    }
+}
+
+impl Link for Streams {
+    fn max_payload(&self) -> usize {
+        MAX_PAYLOAD
+    }
+
+    fn try_send(&mut self, to: Peer, header: &Header, payload: &Buffer) -> bool {
+        let Some(stream) = self.open.get(&to) else { return self.call(to) };
+        let len = payload.len();
+        let is_short = len <= LONGEST_COPY;
+        if stream.is_blocked() || (is_short && header.kind == Kind::Eager && !self.is_batching && self.is_bursting(to))
+        {
+            return false;
+        }
+        self.output.extend_from_slice(&Frame::Packet(*header, len).encode());
+        if let Some(address) = payload.contiguous().filter(|_| !is_short) {
+            let stream = self.open.get_mut(&to).expect("it was open above");
+            // SAFETY: the buffer's maker keeps it readable.
+            unsafe { stream.send_with(&self.output, Span { address, len }) };
+            self.output.clear();
+            self.watch_room(to);
+            return true;
+        }
+        self.output.reserve(len);
+        // SAFETY: the payload fills the room that has just been reserved.
+        unsafe {
+            payload.pack(0, self.output.spare_capacity_mut().as_mut_ptr().cast(), len);
+            self.output.set_len(self.output.len() + len);
+        }
+        if !self.is_batching || self.output.len() >= FULL_BATCH {
+            self.send_output(to);
+            let before = self.burst.filter(|(peer, ..)| *peer == to).map_or(0, |(_, count, _)| count);
+            self.burst = Some((to, before.saturating_add(1), Instant::now()));
+        }
+        true
+    }
+
+    fn begin_batch(&mut self) {
+        self.is_batching = true;
+    }
+
+    fn end_batch(&mut self, to: Peer) {
+        self.is_batching = false;
+        if !self.output.is_empty() {
+            self.send_output(to);
+        }
+    }
+
+    unsafe fn expose(&mut self, to: Peer, receive: u32, address: *mut u8, len: usize) -> Option<Place> {
+        self.exposed.insert(receive, (to, Span { address, len }, len));
+        Some(Place::CONTIGUOUS)
+    }
+
+    unsafe fn try_write(
+        &mut self,
+        to: Peer,
+        receive: u32,
+        _: Place,
+        offset: usize,
+        from: *mut u8,
+        len: usize,
+    ) -> usize {
+        let Some(stream) = self.open.get_mut(&to) else { return if self.call(to) { len } else { 0 } };
+        let len = len.min(LONGEST_WRITE);
+        if stream.lent.is_none() && !stream.is_blocked() {
+            // SAFETY: the caller's promise.
+            unsafe { stream.lend(Frame::Write { receive, offset, len: len as u32 }, Span { address: from, len }) };
+        }
+        let is_done = stream.lent.take_if(|rest| rest.len == 0).is_some();
+        self.watch_room(to);
+        if is_done { len } else { 0 }
+    }
+
+    fn peek(&mut self) -> Option<Packet> {
+        if let (None, Some(peer)) = (self.current, self.input.peer)
+            && let Err(cause) = self.parse(peer)
+        {
+            self.lose(peer, &cause.to_string());
+        }
+        if self.current.is_none() {
+            self.poll();
+        }
+        self.current.map(|(packet, _)| packet)
+    }
+
+    fn consume(&mut self) {
+        self.input.advance(self.current.take().expect("a packet has been peeked").1);
+    }
+
+    fn is_idle(&self) -> bool {
+        let is_delivered = |stream: &Stream| socket::is_delivered(stream.socket.as_fd());
+        self.blocked.is_empty()
+            && matches!(self.input.frame(), Ok(None))
+            && self.current.is_none()
+            && (!self.is_closing || self.open.values().all(is_delivered))
+    }
+
+    fn prepare_to_sleep(&mut self) {
+        self.must_survey = true;
+        self.watcher.prepare_to_sleep();
+    }
+
+    fn close(&mut self) {
+        self.hear_connector();
+        self.is_closing = true;
+        self.open.keys().copied().collect::<Vec<_>>().into_iter().for_each(|peer| self.say_goodbye(peer));
+    }
+}

@@ -1,0 +1,168 @@
+//! One connection, and the bytes on their way in and out. A stream holds memory only while a frame is half through.
+#![allow(unsafe_code)]
+
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
+
+use rustix::net::SendFlags;
+
+use super::frame::{Frame, MAX_PAYLOAD, PREFIX};
+use crate::base::Peer;
+use crate::sys::socket;
+
+pub struct Stream {
+    pub socket: Arc<OwnedFd>,
+    /// The rest of the frames that the socket took only in part.
+    unsent: Vec<u8>,
+    /// The rest of a user's buffer that follows those. It stays here, empty, until its sender has been told.
+    pub lent: Option<Span>,
+    /// The start of a frame, while the input serves another stream.
+    pub unread: Vec<u8>,
+    /// The rest of the `Write` frame that is arriving, with its receive and its length.
+    pub landing: Option<(Span, u32, u32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub address: *mut u8,
+    pub len: usize,
+}
+
+impl Span {
+    pub fn advance(&mut self, count: usize) {
+        (self.address, self.len) = (self.address.wrapping_add(count), self.len - count);
+    }
+}
+
+impl Stream {
+    pub fn new(socket: Arc<OwnedFd>) -> Self {
+        Self { socket, unsent: Vec::new(), lent: None, unread: Vec::new(), landing: None }
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        !self.unsent.is_empty() || self.lent.is_some_and(|rest| rest.len > 0)
+    }
+
+    /// Sends frames on a stream that is not blocked, and keeps what does not fit.
+    pub fn send(&mut self, frames: &[u8]) {
+        let result = rustix::net::send(&self.socket, frames, SendFlags::NOSIGNAL | SendFlags::DONTWAIT);
+        self.unsent.extend_from_slice(&frames[taken(result.map_err(Into::into), frames.len())..]);
+    }
+
+    /// As `send`, where the last frame's payload lies apart, in memory that is readable during the call.
+    pub unsafe fn send_with(&mut self, frames: &[u8], mut payload: Span) {
+        // SAFETY: the caller's promise.
+        let result = unsafe { socket::send(self.socket.as_fd(), frames, payload.address, payload.len) };
+        let sent = taken(result, frames.len() + payload.len);
+        self.unsent.extend_from_slice(&frames[sent.min(frames.len())..]);
+        payload.advance(sent.saturating_sub(frames.len()));
+        self.unsent.reserve(payload.len);
+        // SAFETY: the rest of the payload fills the room that has just been reserved.
+        unsafe {
+            payload.address.copy_to_nonoverlapping(self.unsent.spare_capacity_mut().as_mut_ptr().cast(), payload.len);
+            self.unsent.set_len(self.unsent.len() + payload.len);
+        }
+    }
+
+    /// Sends a frame on a stream that is not blocked. The payload stays readable for as long as it is `lent`.
+    pub unsafe fn lend(&mut self, frame: Frame, payload: Span) {
+        self.unsent.extend(frame.encode());
+        self.lent = Some(payload);
+        self.flush();
+    }
+
+    pub fn flush(&mut self) {
+        let rest = self.lent.unwrap_or(Span { address: std::ptr::null_mut(), len: 0 });
+        // SAFETY: the promise made to `lend`.
+        let result = unsafe { socket::send(self.socket.as_fd(), &self.unsent, rest.address, rest.len) };
+        let sent = taken(result, self.unsent.len() + rest.len);
+        match sent.checked_sub(self.unsent.len()) {
+            Some(beyond) => {
+                self.unsent = Vec::new();
+                self.lent.iter_mut().for_each(|rest| rest.advance(beyond));
+            }
+            None => drop(self.unsent.drain(..sent)),
+        }
+    }
+
+    /// Reads what has arrived into `room`, which must be writable. The end of the stream is an error.
+    pub unsafe fn receive(&self, room: Span) -> io::Result<usize> {
+        // SAFETY: the caller's promise.
+        match unsafe { socket::receive(self.socket.as_fd(), room.address, room.len) } {
+            Ok(0) => Err(io::Error::other("it has ended without MPI_Finalize")),
+            Err(cause) if is_passing(&cause) => Ok(0),
+            other => other,
+        }
+    }
+}
+
+/// A broken connection swallows everything: only reading it to the end shows whether the peer left in order.
+fn taken(result: io::Result<usize>, offered: usize) -> usize {
+    match result {
+        Ok(sent) => sent,
+        Err(cause) if matches!(cause.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) => offered,
+        Err(cause) if cause.raw_os_error() == Some(libc::EFAULT) => {
+            panic!("the buffer of a send reaches into memory that is not readable")
+        }
+        Err(_) => 0,
+    }
+}
+
+fn is_passing(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+/// The one buffer into which all streams are read.
+pub struct Input {
+    bytes: Box<[u8]>,
+    start: usize,
+    end: usize,
+    /// Whose bytes it holds.
+    pub peer: Option<Peer>,
+}
+
+impl Input {
+    pub fn new() -> Self {
+        Self { bytes: vec![0; 2 * (PREFIX + MAX_PAYLOAD)].into(), start: 0, end: 0, peer: None }
+    }
+
+    #[inline]
+    pub fn held(&self) -> &[u8] {
+        &self.bytes[self.start..self.end]
+    }
+
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        self.start += count;
+    }
+
+    /// The first frame, once as much of it is here as passes through the input.
+    #[inline]
+    pub fn frame(&self) -> io::Result<Option<Frame>> {
+        let Some(prefix) = self.held().first_chunk() else { return Ok(None) };
+        let frame = Frame::decode(prefix).ok_or_else(|| io::Error::other("it has sent a malformed packet"))?;
+        Ok(Some(frame).filter(|frame| !matches!(frame, Frame::Packet(_, len) if PREFIX + len > self.held().len())))
+    }
+
+    /// Turns to another stream, and gives back what it held of the last.
+    pub fn switch(&mut self, peer: Option<Peer>, unread: &[u8]) -> Vec<u8> {
+        let left = self.held().to_vec();
+        self.bytes[..unread.len()].copy_from_slice(unread);
+        (self.start, self.end, self.peer) = (0, unread.len(), peer);
+        left
+    }
+
+    /// Reads at most `limit` bytes more, and says whether there were any. It holds no whole frame.
+    pub fn fill(&mut self, stream: &Stream, limit: usize) -> io::Result<bool> {
+        if self.start != 0 {
+            self.bytes.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        let room = &mut self.bytes[self.end..];
+        // SAFETY: the span lies within our own buffer.
+        let count = unsafe { stream.receive(Span { address: room.as_mut_ptr(), len: room.len().min(limit) }) }?;
+        self.end += count;
+        Ok(count > 0)
+    }
+}

@@ -1,0 +1,76 @@
+//! Turns a link's descriptor into wake-ups, since a rank's threads sleep on words of shared memory.
+//!
+//! A thread watches the descriptor while somebody sleeps or the program is away. While the program polls it only
+//! ticks, so a busy link causes no wake-ups.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};
+
+use rustix::event::{Timespec, epoll};
+
+use super::shm::Control;
+use crate::sys;
+
+/// How long after its last poll the program is taken to be away.
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+
+pub struct Watcher {
+    /// An epoll set that is readable when the link has work.
+    pub ready: OwnedFd,
+    /// Holds `ready`, for one event at a time.
+    trigger: OwnedFd,
+    polls: AtomicU32,
+    has_sleeper: AtomicBool,
+}
+
+impl Watcher {
+    /// The thread lasts as long as the process.
+    pub fn start(control: &'static Control) -> io::Result<Arc<Self>> {
+        let (ready, trigger) =
+            (epoll::create(epoll::CreateFlags::CLOEXEC)?, epoll::create(epoll::CreateFlags::CLOEXEC)?);
+        epoll::add(&trigger, &ready, epoll::EventData::new_u64(0), epoll::EventFlags::ONESHOT)?;
+        let watcher = Arc::new(Self { ready, trigger, polls: 0.into(), has_sleeper: false.into() });
+        let theirs = watcher.clone();
+        sys::thread::spawn("ferry-watcher", move || theirs.watch(control))?;
+        Ok(watcher)
+    }
+
+    pub fn note_poll(&self) -> u32 {
+        let polls = self.polls.load(Relaxed).wrapping_add(1);
+        self.polls.store(polls, Relaxed);
+        polls
+    }
+
+    /// The bell will ring as soon as the link has work, even if it has some already.
+    pub fn prepare_to_sleep(&self) {
+        self.has_sleeper.store(true, Relaxed);
+        self.arm();
+    }
+
+    fn arm(&self) {
+        let once = epoll::EventFlags::IN | epoll::EventFlags::ONESHOT;
+        epoll::modify(&self.trigger, &self.ready, epoll::EventData::new_u64(0), once).expect("it is in the set");
+    }
+
+    fn watch(&self, control: &Control) {
+        let (mut events, mut is_armed) = (Vec::with_capacity(1), false);
+        loop {
+            let polls = self.polls.load(Relaxed);
+            events.clear();
+            let limit = (!is_armed).then_some(&TICK);
+            if epoll::wait(&self.trigger, rustix::buffer::spare_capacity(&mut events), limit) == Ok(1) {
+                is_armed = false;
+                // If the sleeper has left meanwhile, the next tick finds the work again.
+                if !self.has_sleeper.swap(false, Relaxed) {
+                    control.nudge();
+                }
+                control.bell.ring();
+            } else if self.polls.load(Relaxed) == polls {
+                is_armed = true;
+                self.arm();
+            }
+        }
+    }
+}
