@@ -13,6 +13,8 @@ pub mod transport;
 pub mod engine;
 pub mod coll;
 pub mod comm;
+pub mod rma;
+pub mod part;
 pub mod runtime;
 pub mod api;
 pub mod ffi;

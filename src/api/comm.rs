@@ -213,14 +213,24 @@ pub fn set_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result {
 fn apply_hints(comm: &Comm, hints: &Info) {
     let mut info = comm.properties.info.borrow_mut();
     info.extend(ASSERTIONS.iter().filter_map(|key| Some((key, hints.flag(key)?))));
+    info.extend(asserted_memory_kinds(hints));
+}
+
+/// The hint by which a program names the kinds of memory that it will use, if we support them all.
+pub(super) fn asserted_memory_kinds(hints: &Info) -> Option<(&'static str, &str)> {
     let kinds = hints.get(ASSERTED_MEMORY_KINDS).filter(|kinds| kinds.split(',').all(is_memory_kind));
-    info.extend(kinds.map(|kinds| (ASSERTED_MEMORY_KINDS, kinds)));
+    kinds.map(|kinds| (ASSERTED_MEMORY_KINDS, kinds))
+}
+
+/// The hint that names the kinds of memory that a communicator, and what is made from it, may be given.
+pub(super) fn memory_kinds(rt: &Runtime, comm: &Comm) -> (&'static str, String) {
+    let of_session = rt.sessions.get(comm.session).map(|session| session.properties.info.borrow().clone());
+    (MEMORY_KINDS.0, of_session.unwrap_or_default().get(MEMORY_KINDS.0).unwrap_or(MEMORY_KINDS.1).into())
 }
 
 pub fn get_info(rt: &Runtime, comm: &Rc<Comm>) -> Result<InfoHandle> {
     let mut info: Info = ASSERTIONS.iter().map(|key| (key, false)).collect();
-    let of_session = rt.sessions.get(comm.session).map(|session| session.properties.info.borrow().clone());
-    info.set(MEMORY_KINDS.0, of_session.unwrap_or_default().get(MEMORY_KINDS.0).unwrap_or(MEMORY_KINDS.1));
+    info.extend([memory_kinds(rt, comm)]);
     info.extend(comm.properties.info.borrow().iter());
     rt.infos.insert(info)
 }

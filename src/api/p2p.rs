@@ -216,7 +216,7 @@ pub(super) fn culprit(comm: &Comm) -> Culprit {
 }
 
 #[inline(always)]
-fn peer(name: &str, rank: i32, comm: &Comm) -> Result<Option<Peer>> {
+pub(super) fn peer(name: &str, rank: i32, comm: &Comm) -> Result<Option<Peer>> {
     #[cold]
     fn beyond(name: &str, rank: i32, comm: &Comm) -> Error {
         error!(ERR_RANK, "{name} is {rank}, but {comm} has ranks 0 to {}", comm.peers.len() - 1)

@@ -62,6 +62,8 @@ settings! {
         "Lets the kernel copy long messages straight from one process to another, where that is faster.";
     background: bool = "on",
         "Lets a helper thread finish started operations while the program computes.";
+    map_windows: bool = "on",
+        "Lets the ranks of a host reach each other's windows directly. Off, they send messages, as between hosts.";
     spin_microseconds: u64 = "200",
         "How long a waiting rank polls before it sleeps.";
     transport: Carrier = "auto",

@@ -39,6 +39,8 @@ use crate::{ensure, error};
 pub const POINT_TO_POINT: Context = 1;
 /// And that of the collectives among both groups of an intercommunicator.
 const BOTH_GROUPS: Context = 4;
+/// And that of the messages by which its partitioned sends and receives match.
+pub const PARTITIONED: Context = 7;
 
 pub struct Comm {
     /// Of its point-to-point messages.

@@ -33,8 +33,8 @@ impl Buffer {
     /// `count` items at `address` stay valid while the buffer is used, and writable if it is written to.
     #[inline]
     pub unsafe fn new(address: *mut u8, count: usize, datatype: &Datatype) -> Result<Self> {
-        match count.checked_mul(datatype.plain_size.get()) {
-            Some(len) if len as isize > 0 && !address.is_null() => Ok(Self { address, len, skip: 0, shape: None }),
+        match datatype.plain_bytes(count) {
+            Some(len) if !address.is_null() => Ok(Self { address, len, skip: 0, shape: None }),
             // SAFETY: the caller's promise.
             _ => unsafe { Self::general(address, count, datatype) },
         }

@@ -193,6 +193,12 @@ impl Datatype {
         self.map().span(count, self.extent())
     }
 
+    /// The size of `count` items, if the type is committed and they are one run of bytes from the buffer's address.
+    #[inline]
+    pub fn plain_bytes(&self, count: usize) -> Option<usize> {
+        count.checked_mul(self.plain_size.get()).filter(|&len| len as isize > 0)
+    }
+
     /// The packed size of `count` items.
     pub fn bytes(&self, count: usize) -> Result<usize> {
         self.map().bytes(count)

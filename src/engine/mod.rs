@@ -8,6 +8,7 @@ mod buffered;
 mod endpoint;
 mod helper;
 mod matching;
+mod neighbour;
 mod receive;
 mod rendezvous;
 mod request;

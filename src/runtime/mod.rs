@@ -27,6 +27,7 @@ use crate::datatype::{self, Datatype};
 use crate::engine::{BufferPool, Engine, Message};
 use crate::group::Group;
 use crate::op::{self, Op};
+use crate::rma::Window;
 use crate::{ensure, error};
 
 pub struct Runtime {
@@ -48,6 +49,7 @@ pub struct Runtime {
     pub sessions: Objects<kind::Session, Rc<Session>>,
     /// Those of `MPI_FILE_NULL`: new files inherit its error handler.
     pub null_file: Rc<Properties>,
+    pub windows: Objects<kind::Win, Rc<Window>>,
     pub requests: Objects<kind::Request, Request>,
     pub messages: Objects<kind::Message, (Message, Rc<Comm>)>,
     /// For buffered sends on communicators that have none of their own.
@@ -140,6 +142,7 @@ impl Runtime {
             errhandlers,
             infos: Objects::default(),
             sessions: Objects::default(),
+            windows: Objects::default(),
             requests: Objects::default(),
             messages: Objects::default(),
             buffer: RefCell::default(),
@@ -202,7 +205,7 @@ impl Runtime {
             Culprit::Session(session) => self.sessions.borrow(session)?.properties.clone(),
             Culprit::File(file) if file.is_null() => self.null_file.clone(),
             Culprit::File(_) => return Err(error!(ERR_FILE, "the file is not open")),
-            Culprit::Win(_) => return Err(error!(ERR_WIN, "the window does not exist")),
+            Culprit::Win(win) => self.windows.borrow(win)?.properties.clone(),
         })
     }
 }

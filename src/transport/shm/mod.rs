@@ -16,7 +16,7 @@ use std::os::fd::OwnedFd;
 
 pub use bell::{Bell, Ticket};
 pub use direct::Reach;
-pub use heap::Heap;
+pub use heap::{GRAIN, Heap};
 pub use ring::MAX_PAYLOAD;
 pub use segment::Control;
 

@@ -1,0 +1,168 @@
+//! The one-sided operations. Each has a plain form and, through the same code, one that returns a request.
+//!
+//! The unsafe functions take buffers that must stay valid until the operation completes.
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+use std::rc::Rc;
+
+use crate::base::{Culprit, Handle, Result, kind, mpi};
+use crate::datatype::{Buffer, Class, Datatype, Named};
+use crate::engine::RequestId;
+use crate::op::Op;
+use crate::rma::{Accumulation, Remote, Window};
+use crate::runtime::Runtime;
+use crate::{ensure, error};
+
+/// Defines both forms of an operation, from a body that starts it.
+macro_rules! operation {
+    ($plain:ident, $requested:ident: |$rt:ident, $win:ident, $is_awaited:ident| ($($name:ident: $type:ty),*) $body:block) => {
+        #[inline(always)]
+        pub unsafe fn $plain($rt: &Runtime, $($name: $type,)* $win: &Rc<Window>) -> Result {
+            let $is_awaited = false;
+            $body.map(drop)
+        }
+
+        pub unsafe fn $requested($rt: &Runtime, $($name: $type,)* $win: &Rc<Window>) -> Result<Handle<kind::Request>> {
+            let $is_awaited = true;
+            let id: RequestId = $body?;
+            $win.poll();
+            $rt.nonblocking(id, Culprit::Win($win.handle.get()))
+        }
+    };
+}
+
+operation!(put, rput: |_rt, win, is_awaited| (
+    address: *mut u8, origin_count: usize, origin_type: &Rc<Datatype>,
+    rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>
+) {
+    // SAFETY: the module's contract.
+    let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
+    win.put(&origin, Remote { rank, displacement, count, datatype }, is_awaited)
+});
+
+operation!(get, rget: |_rt, win, is_awaited| (
+    address: *mut u8, origin_count: usize, origin_type: &Rc<Datatype>,
+    rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>
+) {
+    // SAFETY: the module's contract.
+    let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
+    win.get(&origin, Remote { rank, displacement, count, datatype }, is_awaited)
+});
+
+operation!(accumulate, raccumulate: |rt, win, is_awaited| (
+    address: *mut u8, origin_count: usize, origin_type: &Rc<Datatype>,
+    rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>, op: &Rc<Op>
+) {
+    ensure!(op.predefined() != Some(mpi::NO_OP), ERR_OP, "op is MPI_NO_OP, which is only for the calls that fetch");
+    // SAFETY: the module's contract.
+    let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
+    let how = accumulation(rt, op, datatype)?;
+    check_element("origin_datatype", &origin, origin_type, datatype, op)?;
+    win.accumulate(how, &origin, None, Remote { rank, displacement, count, datatype }, is_awaited)
+});
+
+operation!(get_accumulate, rget_accumulate: |rt, win, is_awaited| (
+    address: *mut u8, origin_count: usize, origin_type: Handle<kind::Datatype>,
+    result_address: *mut u8, result_count: usize, result_type: &Rc<Datatype>,
+    rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>, op: &Rc<Op>
+) {
+    let (how, target) = (accumulation(rt, op, datatype)?, Remote { rank, displacement, count, datatype });
+    // SAFETY: the module's contract.
+    let result = unsafe { Buffer::new(result_address, result_count, result_type)? };
+    check_element("result_datatype", &result, result_type, datatype, op)?;
+    // MPI_NO_OP ignores the origin's three arguments.
+    let mut origin = Buffer::EMPTY;
+    if how.writes() {
+        let origin_type = rt.datatypes.get(origin_type)?;
+        // SAFETY: the module's contract.
+        origin = unsafe { Buffer::new(address, origin_count, &origin_type)? };
+        check_element("origin_datatype", &origin, &origin_type, datatype, op)?;
+        // The result is all of the target's buffer, even if the origin's is shorter.
+        if origin.len() < datatype.bytes(count)? {
+            let fetch = accumulation(rt, &*rt.ops.get(mpi::NO_OP)?, datatype)?;
+            rt.engine.wait(win.accumulate(fetch, &Buffer::EMPTY, Some(&result), target, true)?).result()?;
+        }
+    }
+    win.accumulate(how, &origin, Some(&result), target, is_awaited)
+});
+
+#[inline(always)]
+pub unsafe fn fetch_and_op(
+    rt: &Runtime,
+    address: *mut u8,
+    result_address: *mut u8,
+    datatype: &Rc<Datatype>,
+    rank: i32,
+    displacement: isize,
+    op: &Rc<Op>,
+    win: &Rc<Window>,
+) -> Result {
+    ensure!(datatype.alias().is_some(), ERR_TYPE, "datatype is {datatype}, but must be a predefined one");
+    let how = accumulation(rt, op, datatype)?;
+    // SAFETY: the module's contract.
+    let (origin, result) =
+        unsafe { (Buffer::new(address, how.writes().into(), datatype)?, Buffer::new(result_address, 1, datatype)?) };
+    win.accumulate(how, &origin, Some(&result), Remote { rank, displacement, count: 1, datatype }, false).map(drop)
+}
+
+pub unsafe fn compare_and_swap(
+    _: &Runtime,
+    address: *mut u8,
+    compare_address: *mut u8,
+    result_address: *mut u8,
+    datatype: &Rc<Datatype>,
+    rank: i32,
+    displacement: isize,
+    win: &Rc<Window>,
+) -> Result {
+    ensure!(
+        datatype.alias().is_some_and(|named| matches!(named.class, Class::Integer | Class::Logical | Class::Byte)),
+        ERR_TYPE,
+        "datatype is {datatype}, but must be a predefined integer or logical type, or MPI_BYTE"
+    );
+    // SAFETY: the module's contract.
+    let one = |address| unsafe { Buffer::new(address, 1, datatype) };
+    let target = Remote { rank, displacement, count: 1, datatype };
+    win.compare_and_swap(&one(address)?, &one(compare_address)?, &one(result_address)?, target)
+}
+
+/// How `op` applies to the elements of the target's datatype.
+#[inline(always)]
+fn accumulation(rt: &Runtime, op: &Op, datatype: &Datatype) -> Result<Accumulation> {
+    let (element, kernel) = match datatype.alias() {
+        Some(named) if datatype.size() > 0 => (named.handle, op.one_sided_kernel(datatype)?),
+        // Any kernel will do for a type that holds nothing.
+        _ if datatype.size() == 0 => (mpi::BYTE, rt.ops.get(mpi::REPLACE)?.one_sided_kernel(&Datatype::of(mpi::BYTE))?),
+        _ => {
+            let element = element_of("target_datatype", datatype)?.handle;
+            (element, op.one_sided_kernel(&*rt.datatypes.get(element)?)?)
+        }
+    };
+    let op = op.predefined().ok_or_else(|| error!(ERR_OP, "op is user-defined, but must be a predefined operation"))?;
+    Ok(Accumulation { op, element, kernel })
+}
+
+/// The standard wants the target's own element type. Another name for it does no harm, nor does any type that is
+/// only copied.
+#[inline(always)]
+fn check_element(name: &str, buffer: &Buffer, datatype: &Datatype, target: &Datatype, op: &Op) -> Result {
+    if std::ptr::eq(datatype, target) || buffer.is_empty() || target.size() == 0 {
+        return Ok(());
+    }
+    let (ours, theirs) = (element_of(name, datatype)?, element_of("target_datatype", target)?);
+    ensure!(
+        (ours.class, ours.scalar) == (theirs.class, theirs.scalar)
+            || (matches!(op.predefined(), Some(mpi::REPLACE | mpi::NO_OP))
+                && buffer.len().is_multiple_of(Datatype::of(theirs.handle).size())),
+        ERR_TYPE,
+        "{name} is made of {} and target_datatype of {}, but they must be of one type",
+        ours.name,
+        theirs.name
+    );
+    Ok(())
+}
+
+fn element_of(name: &str, datatype: &Datatype) -> Result<&'static Named> {
+    let mixed = || error!(ERR_TYPE, "{name} mixes several predefined types, but an accumulation allows only one");
+    datatype.element().map(Named::of).ok_or_else(mixed)
+}

@@ -1,0 +1,63 @@
+//! Partitioned communication.
+//!
+//! A send and a receive match once, when they are made: the sender's [`Setup`] names a context of the pair's own.
+//! There each of the sender's partitions is one message, whose tag is its number, and the receiver posts a receive
+//! for each straight into its buffer. So the two may cut the buffer differently, and rounds stay in order.
+
+mod receive;
+mod send;
+
+use bytemuck::{Pod, Zeroable};
+pub use receive::Receiver;
+pub use send::Sender;
+
+use crate::base::{Peer, Result};
+use crate::datatype::Buffer;
+use crate::error;
+use crate::wire::{Context, Envelope};
+
+/// One end's arguments.
+pub struct Partitioned {
+    /// None for `MPI_PROC_NULL`.
+    pub peer: Option<Peer>,
+    /// What the two ends match by.
+    pub envelope: Envelope,
+    pub buffer: Buffer,
+    pub partitions: usize,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Setup {
+    context: Context,
+    partitions: u64,
+    /// The bytes of each.
+    len: u64,
+}
+
+impl Partitioned {
+    fn partition_len(&self) -> usize {
+        self.buffer.len().checked_div(self.partitions).unwrap_or(0)
+    }
+
+    fn index(&self, partition: i32) -> Result<usize> {
+        let index = usize::try_from(partition).ok().filter(|&index| index < self.partitions);
+        let count = self.partitions;
+        index.ok_or_else(|| error!(ERR_ARG, "the partition is {partition}, but the request has {count}, from 0 on"))
+    }
+}
+
+impl Setup {
+    fn envelope(&self, source: i32, partition: usize) -> Envelope {
+        Envelope { context: self.context, source, tag: partition as i32 }
+    }
+}
+
+/// Room for a value for each partition.
+fn table<T>(partitions: usize) -> Result<Vec<T>> {
+    let mut table = Vec::new();
+    table
+        .try_reserve_exact(partitions)
+        .map_err(|_| error!(ERR_NO_MEM, "there is no memory for {partitions} partitions"))?;
+    Ok(table)
+}

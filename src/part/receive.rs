@@ -1,0 +1,99 @@
+//! The receiving end. A round is a task, which first waits for the sender's setup if that has not come yet.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::{Partitioned, Setup, table};
+use crate::base::{Peer, Result, Status};
+use crate::datatype::Buffer;
+use crate::engine::{Engine, RequestId};
+use crate::ensure;
+
+pub struct Receiver {
+    engine: Rc<Engine>,
+    ours: Partitioned,
+    setup: Rc<Cell<Setup>>,
+    /// The receive of the setup, until a round has taken it.
+    matching: Cell<Option<RequestId>>,
+    /// This round's receive for each of the sender's partitions, once they are posted.
+    receives: RefCell<Option<Vec<RequestId>>>,
+}
+
+impl Receiver {
+    pub fn new(engine: &Rc<Engine>, ours: Partitioned) -> Self {
+        let setup = Rc::new(Cell::new(Setup::default()));
+        // SAFETY: the cell is kept until the receive is done, and any bytes are a `Setup`.
+        let buffer = unsafe { Buffer::from_bytes(setup.as_ptr().cast(), size_of::<Setup>()) };
+        let matching = ours.peer.map(|peer| engine.start_receive(Some(peer), ours.envelope, buffer)).into();
+        Self { engine: engine.clone(), ours, setup, matching, receives: RefCell::default() }
+    }
+
+    pub fn start(self: Rc<Self>) -> RequestId {
+        self.receives.take();
+        self.engine.clone().spawn(async move {
+            match self.ours.peer {
+                Some(peer) => self.receive(peer).await,
+                None => Ok(Status::PROC_NULL),
+            }
+        })
+    }
+
+    async fn receive(&self, peer: Peer) -> Result<Status> {
+        let (engine, Partitioned { envelope, buffer, .. }) = (&self.engine, &self.ours);
+        if let Some(matching) = self.matching.take() {
+            engine.pending(matching).await?;
+        }
+        let (setup, room) = (self.setup.get(), buffer.len());
+        let (partitions, len) = (setup.partitions as usize, setup.len as usize);
+        let mut receives = table(partitions)?;
+        receives.extend((0..partitions).map(|index| {
+            let start = index.saturating_mul(len).min(room);
+            let piece = buffer.slice(start, len.min(room - start));
+            engine.start_receive(Some(peer), setup.envelope(envelope.source, index), piece)
+        }));
+        self.receives.replace(Some(receives));
+        let mut outcome = Ok(());
+        for index in 0..partitions {
+            let id = self.with_receives(|receives| receives[index]);
+            outcome = outcome.and(engine.pending(id).await.map(drop));
+            self.with_receives(|receives| receives[index] = RequestId::DONE);
+        }
+        let (source, tag, bytes) = (envelope.source, envelope.tag, partitions.saturating_mul(len));
+        ensure!(
+            bytes <= room,
+            ERR_TRUNCATE,
+            "the partitioned message from rank {source} (tag {tag}) has {bytes} bytes, but the buffer holds {room}"
+        );
+        outcome.map(|()| Status { source, tag, bytes, cancelled: false })
+    }
+
+    fn with_receives<T>(&self, body: impl FnOnce(&mut [RequestId]) -> T) -> T {
+        body(self.receives.borrow_mut().as_mut().expect("the round has posted its receives"))
+    }
+
+    /// Whether one of our partitions is whole. `is_active` says that a round has started and not been waited for.
+    pub fn has_arrived(&self, partition: i32, is_active: bool) -> Result<bool> {
+        let (engine, ours) = (&self.engine, self.ours.partition_len());
+        let start = self.ours.index(partition)? * ours;
+        let is_whole = |receives: &Vec<RequestId>| {
+            let theirs = (self.setup.get().len as usize).max(1);
+            let overlapping = receives.iter().take((start + ours).div_ceil(theirs)).skip(start / theirs);
+            overlapping.rev().all(|&id| engine.is_done(id))
+        };
+        let is_pending = is_active && self.ours.peer.is_some();
+        Ok(!is_pending || engine.test(|| self.receives.borrow().as_ref().is_some_and(is_whole)))
+    }
+}
+
+/// A receive that is freed before it starts still takes its turn in the matching.
+impl Drop for Receiver {
+    fn drop(&mut self) {
+        let Some(matching) = self.matching.take() else { return };
+        let (engine, setup) = (self.engine.clone(), self.setup.clone());
+        self.engine.detach(self.engine.spawn_service(async move {
+            let _kept = setup;
+            engine.pending(matching).await
+        }));
+    }
+}

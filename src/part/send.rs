@@ -1,0 +1,84 @@
+//! The sending end. A partition leaves as soon as it is ready.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Partitioned, Setup, table};
+use crate::base::{Result, Status};
+use crate::datatype::Buffer;
+use crate::engine::{Engine, Mode, RequestId};
+use crate::error;
+use crate::wire::Context;
+
+pub struct Sender {
+    engine: Rc<Engine>,
+    ours: Partitioned,
+    setup: Setup,
+    /// From the start until the last partition is ready.
+    round: RefCell<Option<Round>>,
+}
+
+struct Round {
+    request: RequestId,
+    /// The send of each partition that is ready.
+    sends: Vec<Option<RequestId>>,
+    unready: usize,
+}
+
+impl Sender {
+    /// `context` is a fresh one.
+    pub fn new(engine: &Rc<Engine>, ours: Partitioned, context: Context) -> Self {
+        let setup = Setup { context, partitions: ours.partitions as u64, len: ours.partition_len() as u64 };
+        if let Some(peer) = ours.peer {
+            let (sender, envelope, mut setup) = (engine.clone(), ours.envelope, setup);
+            engine.detach(engine.spawn(async move {
+                // SAFETY: the task keeps the bytes until the send is done.
+                let buffer = unsafe { Buffer::from_bytes((&raw mut setup).cast(), size_of::<Setup>()) };
+                sender.pending(sender.start_send(peer, envelope, &buffer, Mode::Standard)).await
+            }));
+        }
+        Self { engine: engine.clone(), ours, setup, round: RefCell::default() }
+    }
+
+    pub fn start(&self) -> Result<RequestId> {
+        let partitions = self.ours.partitions;
+        if partitions == 0 {
+            return Ok(RequestId::DONE);
+        }
+        let mut sends = table(partitions)?;
+        sends.resize(partitions, None);
+        let request = self.engine.promise();
+        self.round.replace(Some(Round { request, sends, unready: partitions }));
+        Ok(request)
+    }
+
+    /// A partition that the request does not have fails the call before any is sent.
+    pub fn mark_ready(&self, mut partitions: impl Iterator<Item = i32> + Clone) -> Result {
+        partitions.clone().try_for_each(|partition| self.ours.index(partition).map(drop))?;
+        partitions.try_for_each(|partition| self.send(partition as usize))
+    }
+
+    fn send(&self, index: usize) -> Result {
+        let mut current = self.round.borrow_mut();
+        let round = current.as_mut().filter(|round| round.sends[index].is_none());
+        let round = round.ok_or_else(|| error!(ERR_REQUEST, "partition {index} is ready already"))?;
+        let (len, envelope) = (self.ours.partition_len(), self.setup.envelope(self.ours.envelope.source, index));
+        let buffer = self.ours.buffer.slice(index * len, len);
+        let send = self.ours.peer.map(|peer| self.engine.start_send(peer, envelope, &buffer, Mode::Standard));
+        round.sends[index] = send.or(Some(RequestId::DONE));
+        round.unready -= 1;
+        if let Some(Round { request, sends, .. }) = current.take_if(|round| round.unready == 0) {
+            let engine = self.engine.clone();
+            self.engine.detach(self.engine.spawn(async move {
+                let mut outcome = Ok(Status::EMPTY);
+                for send in sends.into_iter().flatten() {
+                    outcome = engine.pending(send).await.and(outcome);
+                }
+                engine.fulfil(request, outcome.into());
+                Ok(Status::EMPTY)
+            }));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+//! The operations, at the origin: each checks its epoch and its range, and then takes its target's path.
+//!
+//! Each returns a request that completes when its buffers are free if `is_awaited`, and otherwise one that is done.
+#![allow(unsafe_code)]
+
+use super::memory::Area;
+use super::protocol::{Action, Header};
+use super::update::{self, Accumulation, LONGEST_ELEMENT, borrowed};
+use super::{Target, View, Window};
+use crate::base::{Error, Result};
+use crate::datatype::{Buffer, Datatype, Layout};
+use crate::engine::RequestId;
+use crate::error;
+use crate::sys::cross_memory::Direction;
+
+/// From this length on, the kernel's copy is quicker than a request and its reply.
+const KERNEL_COPY_MIN: usize = 16 << 10;
+
+/// The target's buffer, as the program names it.
+#[derive(Clone, Copy)]
+pub struct Remote<'a> {
+    pub rank: i32,
+    pub displacement: isize,
+    pub count: usize,
+    pub datatype: &'a Datatype,
+}
+
+impl Window {
+    #[inline(always)]
+    pub fn put(&self, origin: &Buffer, to: Remote, is_awaited: bool) -> Result<RequestId> {
+        let Some((rank, area)) = self.aim(to)? else { return Ok(RequestId::DONE) };
+        fits(origin.len(), "origin", area.layout.size(), "target")?;
+        self.transfer(Direction::Write, rank, area, origin, is_awaited)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, origin: &Buffer, from: Remote, is_awaited: bool) -> Result<RequestId> {
+        let Some((rank, area)) = self.aim(from)? else { return Ok(RequestId::DONE) };
+        fits(area.layout.size(), "target", origin.len(), "origin")?;
+        self.transfer(Direction::Read, rank, area, origin, is_awaited)
+    }
+
+    #[inline(always)]
+    fn transfer(
+        &self,
+        direction: Direction,
+        rank: usize,
+        area: Area,
+        origin: &Buffer,
+        is_awaited: bool,
+    ) -> Result<RequestId> {
+        let len = origin.len().min(area.layout.size());
+        if len == 0 {
+            return Ok(RequestId::DONE);
+        }
+        let Some(view) = self.view(rank, &area)? else {
+            return self.transfer_unmapped(direction, rank, area, &origin.slice(0, len), is_awaited);
+        };
+        // SAFETY: `view` has checked the area.
+        let target = unsafe { area.at(view.memory) };
+        match direction {
+            Direction::Write => update::copy(origin, &target),
+            Direction::Read => update::copy(&target, origin),
+        }
+        Ok(RequestId::DONE)
+    }
+
+    #[inline(never)]
+    fn transfer_unmapped(
+        &self,
+        direction: Direction,
+        rank: usize,
+        area: Area,
+        origin: &Buffer,
+        is_awaited: bool,
+    ) -> Result<RequestId> {
+        let (engine, target, len) = (&self.team.engine, &self.targets[rank], origin.len());
+        // On a crowded host a reply waits for the target's turn on a core, and the kernel's copy does not.
+        if target.is_near
+            && !self.is_dynamic()
+            && (len >= KERNEL_COPY_MIN || engine.is_crowded())
+            && let Some((local, at)) = origin.contiguous().zip(area.layout.contiguous())
+            // SAFETY: the bytes lie within the target's window, and the epoch lets us access them.
+            && unsafe { engine.copy_with(target.peer, direction, target.part.address + (area.offset + at) as u64, local, len) }
+        {
+            return Ok(RequestId::DONE);
+        }
+        let (action, data, result) = match direction {
+            Direction::Write => (Action::Put, origin, &Buffer::EMPTY),
+            Direction::Read => (Action::Get, &Buffer::EMPTY, origin),
+        };
+        self.issue(rank, Header { len: len as u64, ..Header::new(action) }, area, 1, data, result, is_awaited)
+    }
+
+    /// `origin` is empty under `MPI_NO_OP`. Otherwise only as much of the target is fetched as it updates.
+    #[inline(always)]
+    pub fn accumulate(
+        &self,
+        accumulation: Accumulation,
+        origin: &Buffer,
+        result: Option<&Buffer>,
+        to: Remote,
+        is_awaited: bool,
+    ) -> Result<RequestId> {
+        let Some((rank, area)) = self.aim(to)? else { return Ok(RequestId::DONE) };
+        let size = area.layout.size();
+        fits(origin.len(), "origin", size, "target")?;
+        let len = if accumulation.writes() { origin.len() } else { size };
+        result.map_or(Ok(()), |result| fits(size, "target", result.len(), "result"))?;
+        if len == 0 {
+            return Ok(RequestId::DONE);
+        }
+        let action = if result.is_some() { Action::GetAccumulate } else { Action::Accumulate };
+        let (nothing, Accumulation { op, element, kernel }) = (Buffer::EMPTY, accumulation);
+        let result = result.unwrap_or(&nothing);
+        let Some(view) = self.view(rank, &area)? else {
+            let (op, element) = (op.index() as u8, element.index() as u8);
+            let header = Header { op, element, len: len as u64, ..Header::new(action) };
+            return self.issue(rank, header, area, kernel.element, origin, result, is_awaited);
+        };
+        // SAFETY: `view` has checked the area.
+        let target = unsafe { area.at(view.memory) };
+        accumulation.apply(&view.control.guard, &target.slice(0, len), origin, result);
+        Ok(RequestId::DONE)
+    }
+
+    /// Each buffer holds one element of the target's type.
+    #[inline]
+    pub fn compare_and_swap(&self, new: &Buffer, expected: &Buffer, result: &Buffer, at: Remote) -> Result {
+        let Some((rank, area)) = self.aim(at)? else { return Ok(()) };
+        let len = area.layout.size();
+        let operands = &mut [0; 2 * LONGEST_ELEMENT][..2 * len];
+        for (from, to) in [new, expected].into_iter().zip(operands.chunks_exact_mut(len)) {
+            // SAFETY: the chunk outlives its buffer.
+            update::copy(from, &unsafe { Buffer::from_bytes(to.as_mut_ptr(), len) });
+        }
+        let Some(view) = self.view(rank, &area)? else {
+            let header = Header { len: len as u64, ..Header::new(Action::CompareAndSwap) };
+            // SAFETY: data as short as this is copied before the call returns.
+            return self.issue(rank, header, area, len, &unsafe { borrowed(operands) }, result, false).map(drop);
+        };
+        // SAFETY: `view` has checked the area.
+        update::compare_and_swap(&view.control.guard, &unsafe { area.at(view.memory) }, operands, result);
+        Ok(())
+    }
+
+    /// The target's rank and area, unless it is `MPI_PROC_NULL`.
+    #[inline(always)]
+    fn aim(&self, Remote { rank, displacement, count, datatype }: Remote) -> Result<Option<(usize, Area)>> {
+        let Some((rank, target)) = self.target(rank)? else { return Ok(None) };
+        self.check_access(rank, target)?;
+        let (layout, span) = match datatype.plain_bytes(count) {
+            Some(len) => (Layout::run(0, len), 0..len as isize),
+            None => {
+                datatype.check_committed()?;
+                (datatype.layout(count)?, datatype.span(count)?)
+            }
+        };
+        let area = displacement.checked_mul(target.part.unit as isize).and_then(|at| Area::new(at, layout, span));
+        Ok(Some((rank, area.ok_or_else(|| beyond_all_addresses(displacement, target))?)))
+    }
+
+    /// Checks an area if we can, and says where its target lies if we can address it.
+    #[inline(always)]
+    fn view(&self, rank: usize, area: &Area) -> Result<Option<View<'_>>> {
+        if !self.is_dynamic() {
+            area.check_within(self.targets[rank].part.size as usize, rank)?;
+        } else if rank == self.team.rank {
+            self.exposure.check(area)?;
+        }
+        self.mapped(rank)
+    }
+}
+
+/// As in a send and a receive, the data may be shorter than the buffer that takes it.
+#[inline(always)]
+fn fits(len: usize, source: &str, room: usize, destination: &str) -> Result {
+    #[cold]
+    fn refuse(len: usize, source: &str, room: usize, destination: &str) -> Error {
+        error!(ERR_TRUNCATE, "the {source} buffer has {len} bytes, but the {destination} buffer holds {room}")
+    }
+    if len <= room { Ok(()) } else { Err(refuse(len, source, room, destination)) }
+}
+
+#[cold]
+fn beyond_all_addresses(displacement: isize, target: &Target) -> Error {
+    error!(ERR_RMA_RANGE, "target_disp is {displacement} in units of {} bytes, which no window holds", target.part.unit)
+}

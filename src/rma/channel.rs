@@ -1,0 +1,257 @@
+//! The origin's side of the message path: sending requests to a target's service, and knowing when they are done.
+//!
+//! All the messages of an operation are started with no wait between them, so threads never interleave theirs.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::mem::MaybeUninit;
+
+use smallvec::SmallVec;
+
+use super::Window;
+use super::memory::Area;
+use super::protocol::{self, Action, Header, INLINE, LONGEST_REQUEST, LONGEST_VERDICT, Tag};
+use super::update::borrowed;
+use crate::base::{Error, Result, Status};
+use crate::datatype::Buffer;
+use crate::engine::{Completion, RequestId};
+use crate::{ensure, error};
+
+/// An operation waits while this many messages to or from its target are unfinished.
+const MOST_OUTSTANDING: usize = 256;
+
+/// What we have asked of one target.
+#[derive(Default)]
+pub struct Channel {
+    outstanding: RefCell<VecDeque<Outstanding>>,
+    /// How many have ever left `outstanding`.
+    retired: Cell<usize>,
+    /// No reply is due that would show our last request to have been served.
+    is_unconfirmed: Cell<bool>,
+    /// A reply was empty, and we have yet to ask why.
+    is_refused: Cell<bool>,
+    /// It is in `Window::busy`.
+    is_listed: Cell<bool>,
+    /// Where the next reply to a flush can go.
+    spare_verdict: Cell<Vec<u8>>,
+    failure: Cell<Option<Error>>,
+}
+
+struct Outstanding {
+    id: RequestId,
+    role: Role,
+}
+
+enum Role {
+    /// With its bytes, unless they are the user's.
+    Send {
+        _bytes: Vec<u8>,
+    },
+    /// Of this length.
+    Reply(usize),
+    Verdict(Vec<u8>),
+}
+
+impl Role {
+    const USERS_SEND: Self = Self::Send { _bytes: Vec::new() };
+
+    fn was_served(&self, completion: &Completion) -> bool {
+        completion.failure.is_none() && !matches!(*self, Self::Reply(len) if len != completion.status.bytes)
+    }
+}
+
+/// How far an operation has come when a flush returns.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// Its buffers at the origin are free.
+    Origin,
+    Target,
+}
+
+impl Channel {
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        !self.is_listed.get()
+    }
+
+    /// How many have ever entered `outstanding`.
+    fn issued(&self) -> usize {
+        self.retired.get() + self.outstanding.borrow().len()
+    }
+
+    #[inline]
+    fn track(&self, id: RequestId, role: Role) {
+        if id != RequestId::DONE {
+            self.outstanding.borrow_mut().push_back(Outstanding { id, role });
+        }
+    }
+}
+
+impl Window {
+    /// Starts an operation. `data` and `result` are empty if it has none, and `element` is the size of an
+    /// accumulation's. If `is_awaited`, the request completes when both buffers are free.
+    #[inline(never)]
+    pub(super) fn issue(
+        &self,
+        rank: usize,
+        mut header: Header,
+        area: Area,
+        element: usize,
+        data: &Buffer,
+        result: &Buffer,
+        is_awaited: bool,
+    ) -> Result<RequestId> {
+        let (team, channel) = (&*self.team, &self.targets[rank].channel);
+        let mut layout = Vec::new();
+        match area.layout.contiguous() {
+            Some(at) => header.offset = (area.offset + at) as i64,
+            None => {
+                area.layout.encode(&mut layout);
+                ensure!(layout.len() <= u32::MAX as usize, ERR_TYPE, "target_datatype takes over 4 GiB to describe");
+                (header.offset, header.layout) = (area.offset as i64, layout.len() as u32);
+            }
+        }
+        if channel.outstanding.borrow().len() >= MOST_OUTSTANDING {
+            self.retire_until(channel, channel.issued() - MOST_OUTSTANDING / 2);
+        }
+        let (first, is_long) = (channel.outstanding.borrow().len(), data.len() > INLINE);
+        self.send_request(rank, &header, if is_long { &Buffer::EMPTY } else { data });
+        if !layout.is_empty() {
+            self.send_owned(rank, Tag::Data, layout);
+        }
+        for (offset, len) in header.pieces(element) {
+            if is_long {
+                channel.track(protocol::send(team, rank, Tag::Data, &data.slice(offset, len)), Role::USERS_SEND);
+            }
+            if header.fetches() {
+                channel.track(protocol::receive(team, rank, Tag::Reply, result.slice(offset, len)), Role::Reply(len));
+            }
+        }
+        Ok(if is_awaited { self.request_for(rank, first) } else { RequestId::DONE })
+    }
+
+    /// Sends a request that moves no data.
+    pub(super) fn command(&self, rank: usize, action: Action) {
+        self.send_request(rank, &Header::new(action), &Buffer::EMPTY);
+    }
+
+    #[inline]
+    fn send_request(&self, rank: usize, header: &Header, data: &Buffer) {
+        assert!(data.len() <= INLINE);
+        let mut request = MaybeUninit::<[u8; LONGEST_REQUEST]>::uninit();
+        let (start, len) = (request.as_mut_ptr().cast::<u8>(), size_of::<Header>() + data.len());
+        // SAFETY: the request has room for both, and outlives the buffer.
+        let request = unsafe {
+            start.cast::<Header>().write_unaligned(*header);
+            data.pack(0, start.add(size_of::<Header>()), data.len());
+            Buffer::from_bytes(start, len)
+        };
+        let (team, target) = (&*self.team, &self.targets[rank]);
+        if !team.engine.try_send(target.peer, protocol::envelope(team, team.rank as i32, Tag::Request), &request) {
+            // SAFETY: those bytes were written above.
+            self.send_owned(rank, Tag::Request, unsafe { std::slice::from_raw_parts(start, len) }.to_vec());
+        }
+        target.channel.is_unconfirmed.set(!header.fetches() && header.action != Action::Flush);
+        if !target.channel.is_listed.replace(true) {
+            self.busy.borrow_mut().push(rank);
+        }
+    }
+
+    fn send_owned(&self, rank: usize, tag: Tag, bytes: Vec<u8>) {
+        // SAFETY: the bytes are kept until the send is done.
+        let id = protocol::send(&self.team, rank, tag, &unsafe { borrowed(&bytes) });
+        self.targets[rank].channel.track(id, Role::Send { _bytes: bytes });
+    }
+
+    /// Hands the messages from `first` on to a task, which both the user's request and a flush can wait for.
+    fn request_for(&self, rank: usize, first: usize) -> RequestId {
+        let (engine, channel) = (self.team.engine.clone(), &self.targets[rank].channel);
+        let messages: SmallVec<[_; 2]> = channel.outstanding.borrow_mut().drain(first..).collect();
+        if messages.is_empty() {
+            return RequestId::DONE;
+        }
+        let request = engine.promise();
+        let task = self.team.engine.spawn(async move {
+            let mut outcome = Ok(Status::EMPTY);
+            for Outstanding { id, role } in messages {
+                if !role.was_served(&engine.pending(id).await.into()) {
+                    outcome = Err(error!(
+                        ERR_RMA_RANGE,
+                        "rank {rank} has refused this operation or an earlier one; the next flush says why"
+                    ));
+                }
+            }
+            engine.fulfil(request, outcome.clone().into());
+            outcome
+        });
+        channel.track(task, Role::USERS_SEND);
+        request
+    }
+
+    /// Brings the operations that we have started on a target to a stage.
+    #[inline(never)]
+    pub(super) fn settle(&self, rank: usize, stage: Stage) -> Result {
+        let channel = &self.targets[rank].channel;
+        if stage == Stage::Target && channel.is_unconfirmed.get() {
+            self.ask_for_verdict(rank);
+        }
+        self.retire_until(channel, channel.issued());
+        if channel.is_refused.take() {
+            self.ask_for_verdict(rank);
+            self.retire_until(channel, channel.issued());
+        }
+        let failure = channel.failure.take();
+        // Another thread may have started more while we waited.
+        if !channel.is_unconfirmed.get() && channel.outstanding.borrow().is_empty() && channel.is_listed.take() {
+            let mut busy = self.busy.borrow_mut();
+            busy.iter().rposition(|&listed| listed == rank).map(|place| busy.swap_remove(place));
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// As `settle`, on every target at once.
+    #[inline]
+    pub(super) fn settle_all(&self, stage: Stage) -> Result {
+        if self.busy.borrow().is_empty() {
+            return Ok(());
+        }
+        let busy = SmallVec::<[usize; 16]>::from_slice(&self.busy.borrow());
+        for &rank in &busy {
+            if stage == Stage::Target && self.targets[rank].channel.is_unconfirmed.get() {
+                self.ask_for_verdict(rank);
+            }
+        }
+        busy.iter().rev().map(|&rank| self.settle(rank, stage)).fold(Ok(()), Result::and)
+    }
+
+    fn ask_for_verdict(&self, rank: usize) {
+        let channel = &self.targets[rank].channel;
+        self.command(rank, Action::Flush);
+        let mut verdict = channel.spare_verdict.take();
+        verdict.resize(LONGEST_VERDICT, 0);
+        // SAFETY: the bytes are kept, and not otherwise used, until the receive is done.
+        let buffer = unsafe { Buffer::from_bytes(verdict.as_mut_ptr(), verdict.len()) };
+        channel.track(protocol::receive(&self.team, rank, Tag::Reply, buffer), Role::Verdict(verdict));
+    }
+
+    fn retire_until(&self, channel: &Channel, goal: usize) {
+        let engine = &self.team.engine;
+        engine.wait_until(|| {
+            let mut outstanding = channel.outstanding.borrow_mut();
+            while let Some(Outstanding { id, role }) = outstanding.pop_front_if(|first| engine.is_done(first.id)) {
+                let completion = engine.take(id);
+                channel.retired.set(channel.retired.get() + 1);
+                channel.is_refused.set(channel.is_refused.get() || !role.was_served(&completion));
+                if let Role::Verdict(verdict) = role {
+                    let failure = completion
+                        .result()
+                        .map_or_else(Some, |status| protocol::decode_verdict(&verdict[..status.bytes]));
+                    channel.failure.set(channel.failure.take().or(failure));
+                    channel.spare_verdict.set(verdict);
+                }
+            }
+            channel.retired.get() >= goal
+        });
+    }
+}

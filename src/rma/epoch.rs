@@ -1,0 +1,293 @@
+//! Synchronisation: fences, post and start, locks and flushes, and the check that a call is in the epoch that it needs.
+//!
+//! A call that opens an access epoch returns only when its targets may be accessed, so no operation is ever held back.
+
+use std::sync::atomic::{Ordering::SeqCst, fence};
+
+use super::channel::Stage;
+use super::control::LockMode;
+use super::protocol::{self, Action, Tag};
+use super::{Target, Window};
+use crate::base::{Error, Result, mpi};
+use crate::datatype::Buffer;
+use crate::engine::RequestId;
+use crate::group::Group;
+use crate::{ensure, error};
+
+/// A program that polls a window waits as surely as one in `MPI_Wait`, so now and then it must make progress and yield.
+const CALLS_PER_POLL: u32 = 16;
+
+/// The access epoch that this rank is in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Epoch {
+    None,
+    /// A fence opens an epoch only if an operation follows it.
+    AfterFence,
+    Fence,
+    Start,
+    /// Of this many targets.
+    Lock(usize),
+    LockAll,
+}
+
+/// Why one target may be accessed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hold {
+    None,
+    Started,
+    /// With no mode, the program has asserted that no lock conflicts.
+    Locked(Option<LockMode>),
+}
+
+impl Window {
+    #[inline(always)]
+    pub(super) fn check_access(&self, rank: usize, target: &Target) -> Result {
+        if target.hold.get() == Hold::None {
+            if !matches!(self.epoch.get(), Epoch::AfterFence | Epoch::Fence) {
+                return Err(self.misplaced(format_args!("no access epoch is open to rank {rank}")));
+            }
+            self.epoch.set(Epoch::Fence);
+        }
+        Ok(())
+    }
+
+    pub fn fence(&self, assertions: i32) -> Result {
+        if !matches!(self.epoch.get(), Epoch::None | Epoch::AfterFence | Epoch::Fence) {
+            return Err(self.misplaced(format_args!("a fence cannot end an epoch of another kind")));
+        }
+        self.check_unexposed()?;
+        let settled = self.settle_all(Stage::Target);
+        self.team.engine.block_on(self.team.internal().barrier())?;
+        self.epoch.set(if assertions & mpi::MODE_NOSUCCEED == 0 { Epoch::AfterFence } else { Epoch::None });
+        settled
+    }
+
+    pub fn post(&self, origins: &Group, assertions: i32) -> Result {
+        self.check_unexposed()?;
+        let completions = self.ranks_of(origins)?.into_iter().map(|rank| {
+            if assertions & mpi::MODE_NOCHECK == 0 {
+                protocol::signal(&self.team, rank, Tag::Post);
+            }
+            protocol::receive(&self.team, rank, Tag::Complete, Buffer::EMPTY)
+        });
+        self.posted.replace(Some(completions.collect()));
+        Ok(())
+    }
+
+    pub fn start(&self, targets: &Group, assertions: i32) -> Result {
+        let ranks = self.ranks_of(targets)?;
+        self.open(Epoch::Start)?;
+        self.started.replace(ranks.clone());
+        for rank in ranks {
+            self.targets[rank].hold.set(Hold::Started);
+            if assertions & mpi::MODE_NOCHECK == 0 {
+                self.await_signal(rank, Tag::Post)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn complete(&self) -> Result {
+        if self.epoch.get() != Epoch::Start {
+            return Err(self.misplaced(format_args!("there is no MPI_Win_start to complete")));
+        }
+        let settled = self.settle_all(Stage::Target);
+        for rank in self.started.take() {
+            self.targets[rank].hold.set(Hold::None);
+            protocol::signal(&self.team, rank, Tag::Complete);
+        }
+        self.epoch.set(Epoch::None);
+        settled
+    }
+
+    /// Ends the exposure epoch if its origins have all completed, or, with `blocks`, when they have.
+    pub fn end_exposure(&self, blocks: bool) -> Result<bool> {
+        ensure!(self.posted.borrow().is_some(), ERR_RMA_SYNC, "no exposure epoch is open: call MPI_Win_post first");
+        let (engine, mut outcome) = (&self.team.engine, Ok(()));
+        let mut is_over = || {
+            let mut posted = self.posted.borrow_mut();
+            let Some(completions) = &mut *posted else { return true };
+            while let Some(id) = completions.pop_if(|id: &mut RequestId| engine.is_done(*id)) {
+                outcome = engine.take(id).result().and(outcome.clone());
+            }
+            posted.take_if(|completions| completions.is_empty()).is_some()
+        };
+        let is_over = if blocks {
+            engine.wait_until(is_over);
+            true
+        } else {
+            engine.test(&mut is_over)
+        };
+        outcome.map(|()| is_over)
+    }
+
+    pub fn lock(&self, mode: LockMode, rank: i32, assertions: i32) -> Result {
+        let Some((rank, target)) = self.target(rank)? else { return Ok(()) };
+        self.control(rank)?;
+        match self.epoch.get() {
+            Epoch::Lock(locks) => {
+                ensure!(target.hold.get() == Hold::None, ERR_RMA_SYNC, "this process has locked rank {rank} already");
+                self.epoch.set(Epoch::Lock(locks + 1));
+            }
+            _ => self.open(Epoch::Lock(1))?,
+        }
+        self.acquire(rank, mode, assertions)
+    }
+
+    pub fn unlock(&self, rank: i32) -> Result {
+        let Some((rank, target)) = self.target(rank)? else { return Ok(()) };
+        let (Epoch::Lock(locks), Hold::Locked(_)) = (self.epoch.get(), target.hold.get()) else {
+            return Err(self.misplaced(format_args!("MPI_Win_lock has not locked rank {rank}")));
+        };
+        self.epoch.set(if locks == 1 { Epoch::None } else { Epoch::Lock(locks - 1) });
+        self.release(rank).and(self.flush_target(rank, Stage::Target))
+    }
+
+    /// Every rank takes the locks in the same order, or two could each wait behind a writer that waits for the other.
+    pub fn lock_all(&self, assertions: i32) -> Result {
+        self.open(Epoch::LockAll)?;
+        (0..self.targets.len()).try_for_each(|rank| self.acquire(rank, LockMode::Shared, assertions))
+    }
+
+    pub fn unlock_all(&self) -> Result {
+        if self.epoch.get() != Epoch::LockAll {
+            return Err(self.misplaced(format_args!("there is no MPI_Win_lock_all to end")));
+        }
+        let released = (0..self.targets.len()).map(|rank| self.release(rank)).fold(Ok(()), Result::and);
+        let flushed = self.flush_all(Stage::Target);
+        self.epoch.set(Epoch::None);
+        released.and(flushed)
+    }
+
+    fn acquire(&self, rank: usize, mode: LockMode, assertions: i32) -> Result {
+        let (control, is_checked) = match assertions & mpi::MODE_NOCHECK {
+            0 => (self.control(rank)?, true),
+            _ => (None, false),
+        };
+        self.targets[rank].hold.set(Hold::Locked(is_checked.then_some(mode)));
+        match control {
+            Some(control) => {
+                let (lock, ticket) = (&control.lock, control.lock.request(mode));
+                if !lock.is_granted(ticket) {
+                    lock.watchers.fetch_add(1, SeqCst);
+                    self.team.engine.wait_until(|| lock.is_granted(ticket));
+                    lock.watchers.fetch_sub(1, SeqCst);
+                }
+            }
+            None if is_checked => {
+                self.command(rank, if mode == LockMode::Shared { Action::LockShared } else { Action::LockExclusive });
+                self.await_signal(rank, Tag::Grant)?;
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// The caller must then flush, which has a target that computes read what this has sent it.
+    fn release(&self, rank: usize) -> Result {
+        let target = &self.targets[rank];
+        let Hold::Locked(Some(mode)) = target.hold.replace(Hold::None) else { return Ok(()) };
+        let Some(control) = self.control(rank)? else {
+            self.command(rank, if mode == LockMode::Shared { Action::UnlockShared } else { Action::UnlockExclusive });
+            return Ok(());
+        };
+        let settled = if target.channel.is_idle() { Ok(()) } else { self.settle(rank, Stage::Target) };
+        self.exposure.release(&self.team.engine, control, mode);
+        if control.lock.has_queue.load(SeqCst) {
+            self.command(rank, Action::Released);
+        }
+        settled
+    }
+
+    #[inline(always)]
+    pub fn flush(&self, rank: i32, stage: Stage) -> Result {
+        let Some((rank, target)) = self.target(rank)? else { return Ok(()) };
+        if !matches!(target.hold.get(), Hold::Locked(_)) {
+            return Err(self.misplaced(format_args!("a flush needs a lock on rank {rank}")));
+        }
+        self.flush_target(rank, stage)
+    }
+
+    #[inline(always)]
+    fn flush_target(&self, rank: usize, stage: Stage) -> Result {
+        if stage == Stage::Target {
+            fence(SeqCst);
+        }
+        if !self.targets[rank].channel.is_idle() {
+            return self.settle(rank, stage);
+        }
+        self.poll();
+        Ok(())
+    }
+
+    pub fn flush_all(&self, stage: Stage) -> Result {
+        if !matches!(self.epoch.get(), Epoch::Lock(_) | Epoch::LockAll) {
+            return Err(self.misplaced(format_args!("a flush needs a lock")));
+        }
+        self.sync();
+        self.settle_all(stage)
+    }
+
+    /// Orders this process's loads and stores with everyone's operations.
+    pub fn sync(&self) {
+        fence(SeqCst);
+        self.poll();
+    }
+
+    #[inline(always)]
+    pub fn poll(&self) {
+        self.calls.set(self.calls.get().wrapping_add(1));
+        if self.calls.get().is_multiple_of(CALLS_PER_POLL) {
+            self.make_progress();
+        }
+    }
+
+    #[inline(never)]
+    fn make_progress(&self) {
+        self.team.engine.test(|| false);
+    }
+
+    /// A window cannot be freed inside an epoch, except that of a fence, which freeing it ends as well as a fence would.
+    pub fn check_closed(&self) -> Result {
+        if !matches!(self.epoch.get(), Epoch::None | Epoch::AfterFence | Epoch::Fence) {
+            return Err(self.misplaced(format_args!("a window cannot be freed inside an epoch")));
+        }
+        self.check_unexposed()
+    }
+
+    fn open(&self, epoch: Epoch) -> Result {
+        if !matches!(self.epoch.get(), Epoch::None | Epoch::AfterFence) {
+            return Err(self.misplaced(format_args!("a new access epoch cannot begin")));
+        }
+        self.epoch.set(epoch);
+        Ok(())
+    }
+
+    fn check_unexposed(&self) -> Result {
+        ensure!(self.posted.borrow().is_none(), ERR_RMA_SYNC, "the epoch of MPI_Win_post is open: call MPI_Win_wait");
+        Ok(())
+    }
+
+    fn await_signal(&self, rank: usize, tag: Tag) -> Result {
+        self.team.engine.wait(protocol::receive(&self.team, rank, tag, Buffer::EMPTY)).result().map(drop)
+    }
+
+    fn ranks_of(&self, group: &Group) -> Result<Vec<usize>> {
+        let stranger = |member| error!(ERR_GROUP, "member {member} of the group is not in the window's group");
+        let rank_of = |(member, peer)| self.team.local.rank_of(peer).ok_or_else(|| stranger(member));
+        group.iter().enumerate().map(rank_of).collect()
+    }
+
+    #[cold]
+    fn misplaced(&self, fault: std::fmt::Arguments) -> Error {
+        let state = match self.epoch.get() {
+            Epoch::None => "no fence, MPI_Win_start or lock has opened an epoch",
+            Epoch::AfterFence => "the last synchronisation was a fence",
+            Epoch::Fence => "operations since the last fence await the next",
+            Epoch::Start => "the epoch of MPI_Win_start is open",
+            Epoch::Lock(_) => "an epoch of MPI_Win_lock is open",
+            Epoch::LockAll => "the epoch of MPI_Win_lock_all is open",
+        };
+        error!(ERR_RMA_SYNC, "{fault}: {state}")
+    }
+}

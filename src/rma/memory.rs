@@ -1,0 +1,187 @@
+//! The memory that this rank exposes in a window, and the check that an access lies within it.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::control::{Control, LockMode};
+use crate::base::{Error, Peer, Result};
+use crate::datatype::{Buffer, Layout, Scratch};
+use crate::engine::Engine;
+use crate::{ensure, error};
+
+/// Memory of our own making: in the host's shared heap if it has room, and otherwise private.
+pub enum Block {
+    Shared(Rc<Engine>, *mut u8),
+    Private(Scratch),
+}
+
+impl Block {
+    /// The block, and an address in it with that alignment and `len` bytes after it.
+    pub fn new(engine: &Rc<Engine>, len: usize, alignment: usize) -> Result<(Self, *mut u8)> {
+        let room = len.saturating_add(alignment - 1);
+        let block = match engine.heap().and_then(|mut heap| heap.allocate(room)) {
+            Some((address, _)) => Self::Shared(engine.clone(), address),
+            None => Self::Private(
+                Scratch::new(room).map_err(|_| error!(ERR_NO_MEM, "there is no memory for a window of {len} bytes"))?,
+            ),
+        };
+        let start = match &block {
+            Self::Shared(_, address) => *address,
+            Self::Private(scratch) => scratch.address(),
+        };
+        Ok((block, start.map_addr(|address| address.next_multiple_of(alignment))))
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        if let Self::Shared(engine, address) = self {
+            engine.heap().map(|mut heap| heap.free(*address));
+        }
+    }
+}
+
+/// The target's side of an access: `layout`, from the byte `offset` of a window.
+pub struct Area {
+    pub offset: isize,
+    pub layout: Layout,
+    /// The bytes of the window between which it lies.
+    pub span: Range<isize>,
+}
+
+impl Area {
+    /// `span` is that of the layout alone. Nothing comes of an area that no address can describe.
+    #[inline(always)]
+    pub fn new(offset: isize, layout: Layout, span: Range<isize>) -> Option<Self> {
+        Some(Self { offset, layout, span: offset.checked_add(span.start)?..offset.checked_add(span.end)? })
+    }
+
+    #[inline(always)]
+    pub fn check_within(&self, size: usize, rank: usize) -> Result {
+        let Range { start, end } = self.span;
+        if start >= 0 && end as usize <= size { Ok(()) } else { Err(outside(start, end, size, rank)) }
+    }
+
+    /// # Safety
+    /// The area has been checked against the window that begins at `base`.
+    #[inline(always)]
+    pub unsafe fn at(self, base: *mut u8) -> Buffer {
+        // SAFETY: the caller's promise.
+        unsafe { Buffer::with_layout(base.wrapping_offset(self.offset), self.layout) }
+    }
+}
+
+#[cold]
+fn outside(start: isize, end: isize, size: usize, rank: usize) -> Error {
+    error!(ERR_RMA_RANGE, "the access is to bytes {start} to {} of rank {rank}'s window, which has {size}", end - 1)
+}
+
+/// What this rank shows the others. The window and its service share it.
+pub struct Exposure {
+    pub rank: usize,
+    pub base: *mut u8,
+    pub size: usize,
+    /// The length of each attached region by its address, if the window is dynamic.
+    pub regions: Option<RefCell<BTreeMap<usize, usize>>>,
+    control: (Block, *mut u8),
+    /// The other members on this host.
+    neighbours: Vec<Peer>,
+}
+
+impl Exposure {
+    /// A window that is dynamic has no `memory`.
+    pub fn new(
+        engine: &Rc<Engine>,
+        rank: usize,
+        memory: Option<(*mut u8, usize)>,
+        neighbours: Vec<Peer>,
+    ) -> Result<Self> {
+        let control = Block::new(engine, size_of::<Control>(), align_of::<Control>())?;
+        // SAFETY: the block has room for it, and no one else knows of it yet.
+        unsafe { control.1.write_bytes(0, size_of::<Control>()) };
+        let (base, size) = memory.unwrap_or_default();
+        Ok(Self { rank, base, size, regions: memory.is_none().then(RefCell::default), control, neighbours })
+    }
+
+    #[inline]
+    pub fn control(&self) -> &Control {
+        // SAFETY: `new` initialised it, and it holds only atomics.
+        unsafe { &*self.control.1.cast() }
+    }
+
+    /// Releases the lock of any member, and wakes the threads that may watch it.
+    #[inline]
+    pub fn release(&self, engine: &Engine, control: &Control, mode: LockMode) {
+        control.lock.release(mode);
+        if control.lock.watchers.load(SeqCst) != 0 {
+            self.neighbours.iter().for_each(|&peer| engine.wake(peer));
+            engine.wake_threads();
+        }
+    }
+
+    /// Our memory that an area names.
+    #[inline]
+    pub fn locate(&self, area: Area) -> Result<Buffer> {
+        self.check(&area)?;
+        // SAFETY: it has just been checked.
+        Ok(unsafe { area.at(self.base) })
+    }
+
+    pub fn check(&self, area: &Area) -> Result {
+        let Some(regions) = &self.regions else { return area.check_within(self.size, self.rank) };
+        let regions = regions.borrow();
+        let is_attached = |start: isize, len| start >= 0 && covers(&regions, start as usize, len);
+        // The gaps of a datatype need not be attached.
+        ensure!(
+            is_attached(area.span.start, area.span.len())
+                || area.layout.runs(0).all(|(at, len)| is_attached(area.offset + at, len)),
+            ERR_RMA_RANGE,
+            "the access is to addresses {:#x} to {:#x} of rank {}, which has not attached them all to the window",
+            area.span.start,
+            area.span.end - 1,
+            self.rank
+        );
+        Ok(())
+    }
+
+    pub fn attach(&self, base: *mut u8, size: usize) -> Result {
+        let (mut regions, start) = (self.dynamic()?.borrow_mut(), base as usize);
+        let end = start.checked_add(size).filter(|&end| end as isize >= 0);
+        let end = end.ok_or_else(|| error!(ERR_SIZE, "size is {size}, which passes the last address from {base:p}"))?;
+        let before = regions.range(..end).rfind(|&(_, &len)| len > 0 && size > 0);
+        if let Some((other, len)) = before.filter(|&(other, len)| other + len > start) {
+            return Err(error!(
+                ERR_RMA_ATTACH,
+                "the {size} bytes at {base:p} overlap the {len} at {other:#x}, which are attached already"
+            ));
+        }
+        *regions.entry(start).or_default() += size;
+        Ok(())
+    }
+
+    pub fn detach(&self, base: *mut u8) -> Result {
+        let region = self.dynamic()?.borrow_mut().remove(&(base as usize));
+        ensure!(region.is_some(), ERR_BASE, "base is {base:p}, but no attached memory begins there");
+        Ok(())
+    }
+
+    fn dynamic(&self) -> Result<&RefCell<BTreeMap<usize, usize>>> {
+        self.regions.as_ref().ok_or_else(|| error!(ERR_RMA_FLAVOR, "the window is not from MPI_Win_create_dynamic"))
+    }
+}
+
+/// Whether one region, or several that touch, hold these bytes.
+fn covers(regions: &BTreeMap<usize, usize>, mut start: usize, len: usize) -> bool {
+    let end = start + len;
+    while start < end {
+        match regions.range(..=start).rfind(|&(_, &len)| len > 0) {
+            Some((first, len)) if first + len > start => start = first + len,
+            _ => return false,
+        }
+    }
+    true
+}

@@ -1,0 +1,147 @@
+//! What the operations do to window memory that this process can address, whether as origin or as target.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+
+use super::control::Guard;
+use crate::base::{Handle, kind, mpi};
+use crate::datatype::Buffer;
+use crate::op::Kernel;
+
+/// No predefined type is longer.
+pub const LONGEST_ELEMENT: usize = 32;
+/// The bytes that are accumulated in one turn at the guard.
+const PIECE: usize = 8 << 10;
+
+/// A predefined operation on one predefined type.
+#[derive(Clone, Copy)]
+pub struct Accumulation {
+    pub op: Handle<kind::Op>,
+    pub element: Handle<kind::Datatype>,
+    pub kernel: Kernel,
+}
+
+impl Accumulation {
+    /// Whether it takes data from the origin, and changes the target.
+    #[inline]
+    pub fn writes(&self) -> bool {
+        self.op != mpi::NO_OP
+    }
+
+    /// Combines `origin` into `target`, and leaves the old values in `result` unless that is empty. Both are at least
+    /// as long as `target` if they are used.
+    #[inline(always)]
+    pub fn apply(&self, guard: &Guard, target: &Buffer, origin: &Buffer, result: &Buffer) {
+        let len = target.len();
+        assert!((origin.len() >= len || !self.writes()) && (result.len() >= len || result.is_empty()));
+        let (Some(place), Some(operand), Some(fetched), true) =
+            (target.contiguous(), origin.contiguous(), result.contiguous(), len == self.kernel.element)
+        else {
+            return self.apply_in_pieces(guard, target, origin, result);
+        };
+        let mut values = MaybeUninit::<[u8; 2 * LONGEST_ELEMENT]>::uninit();
+        let old = values.as_mut_ptr().cast::<u8>();
+        // SAFETY: each buffer that is used holds one element, and `values` has room for two.
+        unsafe {
+            guard.with(|| {
+                copy_bytes(place, old, len);
+                if self.writes() {
+                    (self.kernel.apply)(operand, old, old.add(len), 1);
+                    copy_bytes(old.add(len), place, len);
+                }
+            });
+            if !result.is_empty() {
+                copy_bytes(old, fetched, len);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn apply_in_pieces(&self, guard: &Guard, target: &Buffer, origin: &Buffer, result: &Buffer) {
+        let mut stages = MaybeUninit::<[u8; 2 * PIECE]>::uninit();
+        let (left, right) = (stages.as_mut_ptr().cast::<u8>(), stages.as_mut_ptr().cast::<u8>().wrapping_add(PIECE));
+        for (offset, len) in pieces(target.len(), PIECE, self.kernel.element) {
+            let (target, count) = (target.slice(offset, len), len / self.kernel.element);
+            // SAFETY: the piece lies within each buffer that is used, and fits a stage.
+            unsafe {
+                let operand = self.writes().then(|| match origin.contiguous() {
+                    Some(origin) if result.is_empty() => origin.add(offset),
+                    _ => {
+                        origin.pack(offset, left, len);
+                        left
+                    }
+                });
+                guard.with(|| {
+                    if !result.is_empty() {
+                        result.slice(offset, len).copy_from(&target);
+                    }
+                    match (operand, target.contiguous()) {
+                        (None, _) => {}
+                        (Some(operand), Some(place)) => (self.kernel.apply)(operand, place, place, count),
+                        (Some(operand), None) => {
+                            target.pack(0, right, len);
+                            (self.kernel.apply)(operand, right, right, count);
+                            target.unpack(0, right, len);
+                        }
+                    }
+                });
+            }
+        }
+    }
+}
+
+/// `operands` holds the new value and then the one to compare with, each as long as `target` and `result`.
+#[inline]
+pub fn compare_and_swap(guard: &Guard, target: &Buffer, operands: &[u8], result: &Buffer) {
+    let (new, expected) = operands.split_at(target.len());
+    let old = &mut [0; LONGEST_ELEMENT][..new.len()];
+    // SAFETY: both slices outlive their buffers, and `new` is only read.
+    let (kept, new) = unsafe { (Buffer::from_bytes(old.as_mut_ptr(), old.len()), borrowed(new)) };
+    guard.with(|| {
+        copy(target, &kept);
+        if old == expected {
+            copy(&new, target);
+        }
+    });
+    copy(&kept, result);
+}
+
+/// # Safety
+/// The buffer is only read, and only while the bytes stay where they are.
+#[inline]
+pub unsafe fn borrowed(bytes: &[u8]) -> Buffer {
+    // SAFETY: the caller's promise.
+    unsafe { Buffer::from_bytes(bytes.as_ptr().cast_mut(), bytes.len()) }
+}
+
+/// Cuts `len` bytes into (offset, length) pieces of whole elements, none longer than `longest`.
+pub fn pieces(len: usize, longest: usize, element: usize) -> impl Iterator<Item = (usize, usize)> {
+    let step = if len <= longest { longest } else { longest - longest % element };
+    let offsets = std::iter::successors(Some(0), move |&offset: &usize| offset.checked_add(step));
+    offsets.take_while(move |&offset| offset < len).map(move |offset| (offset, step.min(len - offset)))
+}
+
+/// Copies as many packed bytes as both buffers have.
+#[inline(always)]
+pub fn copy(from: &Buffer, to: &Buffer) {
+    match (from.contiguous(), to.contiguous()) {
+        // SAFETY: the promises of the buffers' makers.
+        (Some(source), Some(destination)) => unsafe { copy_bytes(source, destination, from.len().min(to.len())) },
+        _ => to.copy_from(from),
+    }
+}
+
+/// A word takes one store. The C library may store it twice, and undo the reset of a target that polls it as a flag.
+#[inline(always)]
+unsafe fn copy_bytes(from: *const u8, to: *mut u8, len: usize) {
+    // SAFETY: the caller's promise that both hold `len` bytes.
+    unsafe {
+        match len {
+            8 => to.cast::<u64>().write_unaligned(from.cast::<u64>().read_unaligned()),
+            4 => to.cast::<u32>().write_unaligned(from.cast::<u32>().read_unaligned()),
+            2 => to.cast::<u16>().write_unaligned(from.cast::<u16>().read_unaligned()),
+            1 => to.write(from.read()),
+            _ => to.copy_from(from, len),
+        }
+    }
+}
