@@ -159,7 +159,8 @@ kind! { ExtentFn:
         let function = function!(raw, name, fn(A::Handle, &mut isize, State) -> c_int);
         Ok(Box::new(move |datatype| {
             let mut extent = 0;
-            returned::<A>(function(raw_handle::<A, _, _>(datatype), &mut extent, state), "data representation's extent")?;
+            let code = function(raw_handle::<A, _, _>(datatype), &mut extent, state);
+            returned::<A>(code, "data representation's extent")?;
             Ok(extent)
         }))
     }
