@@ -65,7 +65,7 @@ pub fn dup(rt: &Runtime, comm: &Rc<Comm>) -> Result<CommHandle> {
 
 pub fn dup_with_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result<CommHandle> {
     let hints = rt.hints(info)?;
-    register_duplicate(rt, comm, comm.duplicate()?, &hints)
+    copy_attributes(rt, comm, register(rt, Some(comm.duplicate()?), &hints)?)
 }
 
 pub fn idup(rt: &Runtime, comm: &Rc<Comm>) -> Result<(CommHandle, Handle<kind::Request>)> {
@@ -76,7 +76,7 @@ pub fn idup(rt: &Runtime, comm: &Rc<Comm>) -> Result<(CommHandle, Handle<kind::R
 pub fn idup_with_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result<(CommHandle, Handle<kind::Request>)> {
     let stand_in = comm.duplicate_on(comm.team_with(comm.process.mint(1)));
     let (parent, properties, comms) = (comm.clone(), stand_in.properties.clone(), rt.comms_for_task());
-    let handle = register_duplicate(rt, comm, stand_in, &rt.hints(info)?)?;
+    let handle = register(rt, Some(stand_in), &rt.hints(info)?)?;
     let task = rt.engine.spawn(async move {
         let mut duplicate = parent.duplicate_on(parent.duplicate_team().await?);
         let is_stand_in = |comm: &Comm| Rc::ptr_eq(&comm.properties, &properties);
@@ -87,12 +87,13 @@ pub fn idup_with_info(rt: &Runtime, comm: &Rc<Comm>, info: InfoHandle) -> Result
         }
         Ok(Status::EMPTY)
     });
+    copy_attributes(rt, comm, handle).inspect_err(|_| rt.engine.detach(task))?;
     Ok((handle, rt.nonblocking(task, Culprit::Comm(comm.handle.get()))?))
 }
 
-fn register_duplicate(rt: &Runtime, old: &Comm, new: Comm, hints: &Info) -> Result<CommHandle> {
-    let properties = new.properties.clone();
-    let mut handle = register(rt, Some(new), hints)?;
+/// Frees the duplicate if a callback fails.
+fn copy_attributes(rt: &Runtime, old: &Comm, mut handle: CommHandle) -> Result<CommHandle> {
+    let properties = rt.comms.borrow(handle)?.properties.clone();
     let copied = rt.keyvals.copy_all((old.handle.get(), &old.properties.attributes), (handle, &properties.attributes));
     copied.map(|()| handle).inspect_err(|_| drop(rt.comms.remove(&mut handle)))
 }

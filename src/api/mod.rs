@@ -16,6 +16,7 @@ pub mod attribute;
 pub mod comm;
 pub mod split_type;
 pub mod session;
+pub mod topology;
 pub mod group;
 pub mod neighbor;
 pub mod op;

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::exchange::{allgather, broadcast};
 use super::{BOTH_GROUPS, CONTEXTS_PER_TEAM, Comm, Process};
 use crate::base::{Result, mpi};
 use crate::coll::Team;
@@ -18,10 +17,8 @@ const DUPLICATES_AT_ONCE: u64 = 256;
 
 impl Process {
     /// The first context for so many teams, the same on all members of `team`.
-    pub async fn agree_on_context(&self, team: &Team, teams: u64) -> Result<Context> {
-        let mut context = [if team.rank == 0 { self.mint(teams) } else { 0 }];
-        broadcast(team, &mut context, 0).await?;
-        Ok(context[0])
+    pub async fn agree_on_context(&self, team: &Rc<Team>, teams: u64) -> Result<Context> {
+        team.internal().bcast_value(if team.rank == 0 { self.mint(teams) } else { 0 }, 0).await
     }
 
     /// A new team of `members`, or none if we are not one. Nobody else takes part. See [`Self::meeting`].
@@ -105,7 +102,8 @@ impl Comm {
         choose: impl FnOnce(&[Color]) -> Option<Test>,
     ) -> Result<Option<Self>> {
         let (process, everyone) = (&self.process, self.everyone());
-        let entries = process.engine.block_on(allgather(everyone, Entry { context: process.mint(1), key, color }))?;
+        let own = Entry { context: process.mint(1), key, color };
+        let entries = process.engine.block_on(everyone.internal().allgather_value(own))?;
         let Some(test) = choose(&entries.iter().map(|entry| entry.color).collect::<Vec<_>>()) else { return Ok(None) };
         let mut chosen: Vec<_> = everyone.local.iter().zip(entries).filter(|(_, entry)| test(entry.color)).collect();
         // The sort is stable, so the old ranks break ties.
@@ -122,7 +120,7 @@ impl Comm {
     pub fn merge(&self, high: bool) -> Result<Self> {
         let remote = self.remote_group()?;
         let (process, everyone, local) = (&self.process, self.everyone(), &self.team.local);
-        let entries = process.engine.block_on(allgather(everyone, [process.mint(1), high.into()]))?;
+        let entries = process.engine.block_on(everyone.internal().allgather_value([process.mint(1), high.into()]))?;
         let rank = |side: &Group| everyone.local.rank_of(side.peer(0)).expect("it holds both groups");
         let mut sides = [local, remote];
         sides.sort_by_key(|side| (entries[rank(side)][1], rank(side)));

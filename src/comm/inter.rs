@@ -1,10 +1,8 @@
 //! Joining two groups into an intercommunicator: their leaders meet, and each tells its own group the outcome.
 
 use std::hash::Hash;
+use std::rc::Rc;
 
-use bytemuck::Zeroable;
-
-use super::exchange::broadcast;
 use super::{Process, Run};
 use crate::base::{Error, Peer, Result, mpi};
 use crate::coll::Team;
@@ -22,7 +20,7 @@ impl Process {
     /// the two meet: see [`Self::meeting`].
     pub fn bridge<O: Hash>(
         &self,
-        local: &Team,
+        local: &Rc<Team>,
         leader: usize,
         find: impl FnOnce() -> Result<(Peer, O)>,
     ) -> Result<Team> {
@@ -31,7 +29,7 @@ impl Process {
         self.engine.block_on(self.introduce(local, leader, (local.rank == leader).then(meet)))
     }
 
-    async fn meet_leader(&self, local: &Team, other: Peer, occasion: impl Hash) -> Result<Introduction> {
+    async fn meet_leader(&self, local: &Rc<Team>, other: Peer, occasion: impl Hash) -> Result<Introduction> {
         ensure!(!local.local.contains(other), ERR_RANK, "remote_leader is in the local group, but must not be");
         let mut leaders = [self.me, other];
         leaders.sort_by_key(|&leader| self.directory.borrow().name(leader));
@@ -43,7 +41,12 @@ impl Process {
     }
 
     /// The team of the intercommunicator. Only `leader` has an `outcome`, and if it has failed, all fail.
-    pub async fn introduce(&self, local: &Team, leader: usize, outcome: Option<Result<Introduction>>) -> Result<Team> {
+    pub async fn introduce(
+        &self,
+        local: &Rc<Team>,
+        leader: usize,
+        outcome: Option<Result<Introduction>>,
+    ) -> Result<Team> {
         let Introduction { context, group } = share(local, leader, outcome).await?;
         let remote = self.directory.borrow_mut().decode(&group)?;
         let shared = remote.intersection(&local.local).len();
@@ -52,18 +55,17 @@ impl Process {
     }
 }
 
-async fn share(team: &Team, root: usize, outcome: Option<Result<Introduction>>) -> Result<Introduction> {
-    let mut header = match &outcome {
-        Some(Ok(introduction)) => [mpi::SUCCESS as u64, introduction.context, introduction.group.len() as u64],
-        Some(Err(error)) => [error.class() as u64, 0, 0],
-        None => [0; 3],
+async fn share(team: &Rc<Team>, root: usize, outcome: Option<Result<Introduction>>) -> Result<Introduction> {
+    let round = team.internal();
+    let header = match &outcome {
+        Some(Ok(introduction)) => [mpi::SUCCESS as u64, introduction.context],
+        Some(Err(error)) => [error.class() as u64, 0],
+        None => [0; 2],
     };
-    broadcast(team, &mut header, root).await?;
-    let [class, context, len] = header;
-    let mut introduction = outcome.unwrap_or_else(|| match class as i32 {
-        mpi::SUCCESS => Ok(Introduction { context, group: vec![Run::zeroed(); len as usize] }),
+    let [class, context] = round.bcast_value(header, root as i32).await?;
+    let group = outcome.transpose()?.map(|introduction| introduction.group).unwrap_or_default();
+    match class as i32 {
+        mpi::SUCCESS => Ok(Introduction { context, group: round.bcast_vec(group, root as i32).await? }),
         class => Err(Error::new(class, format_args!("the call failed on the local leader, rank {root}"))),
-    })?;
-    broadcast(team, &mut introduction.group, root).await?;
-    Ok(introduction)
+    }
 }

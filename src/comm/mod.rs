@@ -5,7 +5,6 @@ mod create;
 mod dims;
 mod directory;
 mod errhandler;
-pub mod exchange;
 mod info;
 mod inter;
 mod network;

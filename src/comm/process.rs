@@ -45,10 +45,10 @@ impl Process {
 
     /// A team for a few short collectives among processes that have no communicator of their own. Its context follows
     /// from the members and from `occasion`, which must tell it from their other meetings at that time.
-    pub fn meeting(&self, members: Group, occasion: impl Hash) -> Team {
+    pub fn meeting(&self, members: Group, occasion: impl Hash) -> Rc<Team> {
         let mut hasher = DefaultHasher::new();
         (self.directory.borrow().encode(&members), occasion).hash(&mut hasher);
-        self.team(aligned(hasher.finish()), members, None)
+        Rc::new(self.team(aligned(hasher.finish()), members, None))
     }
 }
 

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::{PROCESS_SETS, Phase, Runtime};
 use crate::base::{Handle, Result, mpi};
-use crate::comm::exchange::allgather;
 use crate::comm::{CONTEXTS_PER_TEAM, Comm, POINT_TO_POINT};
 use crate::ensure;
 use crate::sys::sync::thread_id;
@@ -62,14 +61,14 @@ impl Runtime {
     /// included, will then never be, and we withdraw it where waiting would hang.
     fn settle(&self, world: &Comm) -> Result {
         let (engine, is_last) = (&self.engine, self.users.get() == 1);
-        let anyone = |flag: bool| Ok(engine.block_on(allgather(&world.team, u8::from(flag)))?.contains(&1));
-        if anyone(is_last && !engine.is_settled())? {
+        let is_busy = u32::from(is_last && !engine.is_settled());
+        if engine.block_on(world.team.internal().allreduce_value(is_busy, mpi::MAX))? != 0 {
             if is_last {
                 let is_users = |context| context % CONTEXTS_PER_TEAM == POINT_TO_POINT;
                 engine.withdraw_sends(|peer, context| world.peers.contains(peer) && is_users(context));
                 engine.wait_until(|| engine.is_settled());
             }
-            anyone(false)?;
+            engine.block_on(world.team.internal().barrier())?;
         }
         // What has arrived for a freed receive is due in its buffer.
         while engine.progress() {}
