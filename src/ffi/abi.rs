@@ -122,7 +122,7 @@ impl Encoding {
             return Handle::new(offset as u32);
         }
         let index = raw.wrapping_sub(self.dynamic);
-        if index < Handle::<K>::INVALID.index() as usize && !Handle::<K>::new(index as u32).is_predefined() {
+        if (self.predefined.len()..Handle::<K>::INVALID.index() as usize).contains(&index) {
             return Handle::new(index as u32);
         }
         let found = match self.predefined.len() {
@@ -136,7 +136,8 @@ impl Encoding {
     #[inline(always)]
     pub fn encode<K: Kind>(&self, handle: Handle<K>) -> i64 {
         let index = handle.index() as usize;
-        (if handle.is_predefined() { self.predefined[index] as usize } else { self.dynamic + index }) as i64
+        // A reserved index that the ABI has no name for, such as that of a finished send, goes as a dynamic one.
+        self.predefined.get(index).map_or(self.dynamic + index, |&raw| raw as usize) as i64
     }
 
     #[inline]
