@@ -8,6 +8,7 @@ use crate::base::{Culprit, Handle, Peer, Result, Status, kind, mpi};
 use crate::comm::{Comm, HasProperties, Info};
 use crate::group::Group;
 use crate::runtime::Runtime;
+use crate::runtime::tools::Event;
 use crate::{ensure, error};
 
 type CommHandle = Handle<kind::Comm>;
@@ -193,6 +194,7 @@ pub fn free(rt: &Runtime, handle: &mut CommHandle) -> Result {
     if let Some(pool) = comm.buffer.take() {
         rt.engine.wait(pool.start_flush(&rt.engine));
     }
+    rt.announce(Event::CommFreed, &comm);
     rt.comms.remove(handle).map(drop)
 }
 

@@ -1,6 +1,6 @@
 //! The names of the collectives' algorithms, as settings give them. `None` leaves the choice to the library.
 
-use super::settings::Value;
+use super::settings::{Form, Value};
 
 macro_rules! algorithms {
     ($($collective:ident: $($algorithm:ident)*;)*) => {$(
@@ -12,6 +12,8 @@ macro_rules! algorithms {
         }
 
         impl Value for Option<$collective> {
+            const FORM: Form = Form::Algorithm;
+
             fn parse(text: &str) -> Result<Self, String> {
                 choose(text, $collective::ALL)
             }

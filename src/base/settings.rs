@@ -19,6 +19,7 @@ macro_rules! settings {
             field: stringify!($field),
             default: $default,
             meaning: $meaning,
+            form: <$type as Value>::FORM,
             store: |settings, text| Value::parse(text).map(|value| settings.$field = value),
             show: |settings| settings.$field.show(),
         },)*];
@@ -87,6 +88,7 @@ pub struct Setting {
     field: &'static str,
     pub default: &'static str,
     pub meaning: &'static str,
+    pub form: Form,
     store: fn(&mut Settings, &str) -> std::result::Result<(), String>,
     show: fn(&Settings) -> String,
 }
@@ -134,13 +136,26 @@ impl Settings {
     }
 }
 
+/// How the tool interface presents a setting.
+#[derive(Clone, Copy)]
+pub enum Form {
+    Switch,
+    Number,
+    Algorithm,
+    Text,
+}
+
 /// A type that a setting can have. `parse` fails with a description of what it accepts.
 pub trait Value: Sized {
+    const FORM: Form = Form::Text;
+
     fn parse(text: &str) -> std::result::Result<Self, String>;
     fn show(&self) -> String;
 }
 
 impl Value for bool {
+    const FORM: Form = Form::Switch;
+
     fn parse(text: &str) -> std::result::Result<Self, String> {
         match text.to_lowercase().as_str() {
             "on" | "yes" | "true" | "1" => Ok(true),
@@ -155,6 +170,8 @@ impl Value for bool {
 }
 
 impl Value for u64 {
+    const FORM: Form = Form::Number;
+
     fn parse(text: &str) -> std::result::Result<Self, String> {
         text.parse().map_err(|_| "a whole number".into())
     }
@@ -197,6 +214,8 @@ impl Value for Carrier {
 pub struct Bytes(pub usize);
 
 impl Value for Bytes {
+    const FORM: Form = Form::Number;
+
     fn parse(text: &str) -> std::result::Result<Self, String> {
         let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
         let shift = match unit.trim().to_lowercase().as_str() {

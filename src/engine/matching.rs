@@ -22,6 +22,10 @@ impl<T> Posted<T> {
         self.0.push(pattern, receive);
     }
 
+    pub fn count(&self) -> usize {
+        self.0.live
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.live == 0
@@ -43,6 +47,10 @@ impl<T> Posted<T> {
 impl<T> Arrived<T> {
     pub fn push(&mut self, envelope: Envelope, message: T) {
         self.0.push(envelope, message);
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.live
     }
 
     #[inline(always)]

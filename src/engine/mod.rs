@@ -13,6 +13,7 @@ mod receive;
 mod rendezvous;
 mod request;
 mod send;
+mod statistics;
 mod task;
 mod wait;
 
@@ -24,6 +25,7 @@ pub use helper::Remote;
 pub use receive::{Fold, Message};
 pub use request::{Completion, Failure, Pending, RequestId};
 pub use send::Mode;
+pub use statistics::Statistics;
 
 use crate::base::{Error, Lock, Peer, Result, Settings, Slab};
 use crate::datatype::Spare;
@@ -60,6 +62,7 @@ struct State {
     unfinished: usize,
     /// How many requests have completed. It lets a waiter skip a costly test.
     completions: u64,
+    counts: statistics::Counts,
     /// How many of the program's threads sleep on the bell.
     sleepers: u32,
     /// The helper thread is the one making progress.

@@ -37,7 +37,7 @@ pub struct Fold {
 #[derive(Default)]
 pub(super) struct Unexpected {
     pub queue: Arrived<Arrival>,
-    bytes: usize,
+    pub bytes: usize,
     pub limit: usize,
     throttled: FxHashSet<Peer>,
 }
@@ -249,10 +249,12 @@ impl State {
         // SAFETY: the payload is readable until the packet is consumed.
         let payload = SmallVec::from_slice(unsafe { std::slice::from_raw_parts(packet.payload.cast(), packet.len) });
         let arrival = Arrival { from: packet.from, send: packet.header.request, kind: packet.header.kind, payload };
+        self.counts.unexpected_messages += 1;
         let unexpected = &mut self.unexpected;
         unexpected.bytes += arrival.memory();
         unexpected.queue.push(packet.header.envelope, arrival);
         if unexpected.bytes > unexpected.limit && unexpected.throttled.insert(packet.from) {
+            self.counts.throttles += 1;
             self.send_control(packet.from, Header::control(Kind::Throttle, 0), &());
         }
         // One of them may be probing.

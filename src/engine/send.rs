@@ -94,7 +94,9 @@ impl State {
         let header = |kind| Header { envelope, kind, request: id.0 };
         if len > endpoint.eager_limit || endpoint.throttled {
             let offer = Offer { len: len as u64, place: self.place_of(peer, &buffer) };
-            return self.try_send_bytes(peer, &header(Kind::Offer), bytemuck::bytes_of(&offer));
+            let sent = self.try_send_bytes(peer, &header(Kind::Offer), bytemuck::bytes_of(&offer));
+            self.counts.rendezvous_sends += u64::from(sent);
+            return sent;
         }
         let kind = if mode == Mode::Standard { Kind::Eager } else { Kind::Synchronous };
         let sent = transport.try_send(&mut endpoint.route, &header(kind), &buffer);

@@ -7,6 +7,7 @@ mod network;
 mod request;
 mod session;
 mod start;
+pub mod tools;
 mod world;
 
 use std::alloc::Layout;
@@ -66,6 +67,7 @@ pub struct Runtime {
     /// Our process id, once a session has put off leaving the job until the exit.
     leaves_at_exit: Cell<Option<u32>>,
     has_left: Cell<bool>,
+    pub tools: tools::Tools,
     pub error_codes: RefCell<codes::ErrorCodes>,
     pub self_handler_is_set: Cell<bool>,
     /// The handler that the failing call was given, on its way to being raised, and the object to tell it of.
@@ -155,6 +157,7 @@ impl Runtime {
             main_thread: Cell::new(0),
             leaves_at_exit: Cell::new(None),
             has_left: Cell::new(false),
+            tools: tools::Tools::default(),
             error_codes: RefCell::default(),
             self_handler_is_set: Cell::new(false),
             handler_argument: Cell::new(None),
@@ -191,6 +194,7 @@ impl Runtime {
     pub fn register(&self, comm: Comm) -> Result<Handle<kind::Comm>> {
         let comm = Rc::new(comm);
         comm.handle.set(self.comms.insert(comm.clone())?);
+        self.announce(tools::Event::CommCreated, &comm);
         Ok(comm.handle.get())
     }
 

@@ -1,0 +1,202 @@
+//! The tool interface: its start and end, its categories, and the settings as control variables.
+#![allow(unsafe_code)]
+
+use std::ffi::CStr;
+
+use super::{tools_event, tools_pvar};
+use crate::base::args::ArrayOut;
+use crate::base::settings::{Form, Setting, TABLE};
+use crate::base::{Handle, Result, kind, mpi};
+use crate::runtime::Runtime;
+use crate::runtime::tools::Tools;
+use crate::{ensure, error};
+
+pub(super) type Type = Handle<kind::Datatype>;
+
+/// Each holds all the variables or events of one sort.
+const CATEGORIES: [(&str, &str); 3] = [
+    ("settings", "The settings, which the environment variables of the same names give at first."),
+    ("messages", "The queues and the protocols of messages."),
+    ("communicators", "The making and freeing of communicators."),
+];
+
+/// The handle of the one enumeration, whose items have their indices as values.
+const SWITCH: usize = 1;
+const SWITCH_ITEMS: [&str; 2] = ["off", "on"];
+/// The room for the text of a setting, with its terminator.
+const TEXT_ROOM: usize = 1024;
+
+pub fn init_thread(rt: &Runtime, required: i32) -> Result<i32> {
+    rt.tools.users.update(|users| users + 1);
+    Ok(required)
+}
+
+pub fn finalize(rt: &Runtime) -> Result {
+    let tools = ready(rt)?;
+    tools.users.update(|users| users - 1);
+    if tools.users.get() == 0 {
+        tools.controls.retain(|_, _| false);
+        tools.sessions.retain(|_, _| false);
+        tools.meters.retain(|_, _| false);
+        tools.registrations.retain(|_, _| false);
+    }
+    Ok(())
+}
+
+pub(super) fn ready(rt: &Runtime) -> Result<&Tools> {
+    ensure!(rt.tools.users.get() > 0, T_ERR_NOT_INITIALIZED, "MPI_T_init_thread has not been called");
+    Ok(&rt.tools)
+}
+
+pub(super) fn row<'a, T>(rt: &Runtime, table: &'a [T], index: i32) -> Result<&'a T> {
+    ready(rt)?;
+    table.get(index as usize).ok_or_else(|| error!(T_ERR_INVALID_INDEX, "nothing has the index {index}"))
+}
+
+pub(super) fn index_of<T>(rt: &Runtime, table: &[T], is_it: impl Fn(&T) -> bool) -> Result<usize> {
+    ready(rt)?;
+    table.iter().position(is_it).ok_or_else(|| error!(T_ERR_INVALID_NAME, "nothing has that name"))
+}
+
+/// # Safety
+/// `buffer` is null or has room for the values.
+pub(super) unsafe fn store<T: Copy>(buffer: *mut u8, values: &[T]) -> Result {
+    ensure!(!buffer.is_null(), T_ERR_INVALID, "the buffer is a null pointer");
+    // SAFETY: the caller's promise.
+    unsafe { buffer.copy_from(values.as_ptr().cast(), size_of_val(values)) };
+    Ok(())
+}
+
+/// # Safety
+/// `buffer` is null or holds a `T`.
+pub(super) unsafe fn load<T: Copy>(buffer: *mut u8) -> Result<T> {
+    ensure!(!buffer.is_null(), T_ERR_INVALID, "the buffer is a null pointer");
+    // SAFETY: the caller's promise.
+    Ok(unsafe { buffer.cast::<T>().read_unaligned() })
+}
+
+pub fn category_get_num(rt: &Runtime) -> Result<usize> {
+    ready(rt).map(|_| CATEGORIES.len())
+}
+
+/// The categories never change.
+pub fn category_changed(rt: &Runtime) -> Result<usize> {
+    ready(rt).map(|_| 0)
+}
+
+pub fn category_get_index(rt: &Runtime, name: &str) -> Result<usize> {
+    index_of(rt, &CATEGORIES, |category| category.0 == name)
+}
+
+/// How many control variables, performance variables, events and categories a category holds.
+fn members(rt: &Runtime, category: i32) -> Result<[usize; 4]> {
+    row(rt, &CATEGORIES, category)?;
+    let all = [TABLE.len(), tools_pvar::VARIABLES.len(), tools_event::EVENTS.len()];
+    Ok(std::array::from_fn(|sort| if sort == category as usize { all[sort] } else { 0 }))
+}
+
+pub fn category_get_info(rt: &Runtime, category: i32) -> Result<(String, String, usize, usize, usize)> {
+    let (&(name, meaning), [cvars, pvars, _, categories]) = (row(rt, &CATEGORIES, category)?, members(rt, category)?);
+    Ok((name.into(), meaning.into(), cvars, pvars, categories))
+}
+
+pub fn category_get_num_events(rt: &Runtime, category: i32) -> Result<usize> {
+    Ok(members(rt, category)?[2])
+}
+
+macro_rules! listings {
+    ($($function:ident: $sort:literal;)*) => {$(
+        pub fn $function(rt: &Runtime, category: i32, indices: &dyn ArrayOut<usize>) -> Result {
+            indices.write(&Vec::from_iter(0..members(rt, category)?[$sort]))
+        }
+    )*};
+}
+
+listings! {
+    category_get_cvars: 0;
+    category_get_pvars: 1;
+    category_get_events: 2;
+    category_get_categories: 3;
+}
+
+pub fn enum_get_info(rt: &Runtime, enumeration: usize) -> Result<(usize, String)> {
+    ready(rt)?;
+    ensure!(enumeration == SWITCH, T_ERR_INVALID_HANDLE, "there is no such enumeration");
+    Ok((SWITCH_ITEMS.len(), "switch".into()))
+}
+
+pub fn enum_get_item(rt: &Runtime, enumeration: usize, index: i32) -> Result<(i32, String)> {
+    enum_get_info(rt, enumeration)?;
+    Ok((index, (*row(rt, &SWITCH_ITEMS, index)?).into()))
+}
+
+pub fn cvar_get_num(rt: &Runtime) -> Result<usize> {
+    ready(rt).map(|_| TABLE.len())
+}
+
+pub fn cvar_get_index(rt: &Runtime, name: &str) -> Result<usize> {
+    index_of(rt, TABLE, |setting| setting.name() == name)
+}
+
+/// Only the settings that are consulted again and again can be written.
+fn scope(setting: &Setting) -> i32 {
+    match (setting.form, setting.name().as_str()) {
+        (Form::Algorithm, _) => mpi::T_SCOPE_ALL_EQ,
+        (_, "FERRY_EAGER_LIMIT" | "FERRY_UNEXPECTED_LIMIT" | "FERRY_SPIN_MICROSECONDS") => mpi::T_SCOPE_LOCAL,
+        _ => mpi::T_SCOPE_READONLY,
+    }
+}
+
+pub fn cvar_get_info(rt: &Runtime, index: i32) -> Result<(String, i32, Type, usize, String, i32, i32)> {
+    let setting = row(rt, TABLE, index)?;
+    let (datatype, enumeration) = match setting.form {
+        Form::Switch => (mpi::INT, SWITCH),
+        Form::Number => (mpi::UNSIGNED_LONG_LONG, 0),
+        Form::Text | Form::Algorithm => (mpi::CHAR, 0),
+    };
+    let (verbosity, meaning) = (mpi::T_VERBOSITY_USER_BASIC, setting.meaning.into());
+    Ok((setting.name(), verbosity, datatype, enumeration, meaning, mpi::T_BIND_NO_OBJECT, scope(setting)))
+}
+
+pub fn cvar_handle_alloc(rt: &Runtime, index: i32, _object: *mut u8) -> Result<(usize, usize)> {
+    let count = if matches!(row(rt, TABLE, index)?.form, Form::Switch | Form::Number) { 1 } else { TEXT_ROOM };
+    Ok((rt.tools.controls.insert(index as usize), count))
+}
+
+pub fn cvar_handle_free(rt: &Runtime, handle: &mut usize) -> Result {
+    ready(rt)?.controls.remove(*handle).map(|_| *handle = 0)
+}
+
+/// # Safety
+/// `buffer` has room for the variable's count of its datatype.
+pub unsafe fn cvar_read(rt: &Runtime, handle: usize, buffer: *mut u8) -> Result {
+    let setting = &TABLE[ready(rt)?.controls.get(handle)?];
+    let text = setting.get(&rt.engine.settings.borrow());
+    // SAFETY: the caller's promise.
+    unsafe {
+        match setting.form {
+            Form::Switch => store(buffer, &[i32::from(text == SWITCH_ITEMS[1])]),
+            Form::Number => store(buffer, &[text.parse::<u64>().expect("a number is shown as one")]),
+            Form::Text | Form::Algorithm => store(buffer, &Vec::from_iter(text.bytes().take(TEXT_ROOM - 1).chain([0]))),
+        }
+    }
+}
+
+/// # Safety
+/// `buffer` holds a value of the variable's datatype; a text is terminated.
+pub unsafe fn cvar_write(rt: &Runtime, handle: usize, buffer: *mut u8) -> Result {
+    let setting = &TABLE[ready(rt)?.controls.get(handle)?];
+    ensure!(scope(setting) != mpi::T_SCOPE_READONLY, T_ERR_CVAR_SET_NEVER, "only the environment gives this setting");
+    ensure!(!buffer.is_null(), T_ERR_INVALID, "the buffer is a null pointer");
+    // SAFETY: the caller's promise.
+    let text = unsafe {
+        match setting.form {
+            Form::Switch => load::<i32>(buffer)?.to_string(),
+            Form::Number => load::<u64>(buffer)?.to_string(),
+            Form::Text | Form::Algorithm => CStr::from_ptr(buffer.cast()).to_string_lossy().into(),
+        }
+    };
+    setting.set(&mut rt.engine.settings.borrow_mut(), &text)?;
+    rt.engine.apply_settings();
+    Ok(())
+}

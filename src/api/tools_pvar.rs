@@ -1,0 +1,157 @@
+//! The tool interface's performance variables: the engine's queue lengths and protocol counts.
+//!
+//! A level is always running and cannot be written. A counter counts for each handle apart, while that is started.
+#![allow(unsafe_code)]
+
+use std::rc::Rc;
+
+use super::tools::{Type, index_of, load, ready, row, store};
+use crate::base::mpi::{T_PVAR_CLASS_COUNTER as COUNTER, T_PVAR_CLASS_LEVEL as LEVEL};
+use crate::base::{Error, Result, mpi};
+use crate::engine::Statistics;
+use crate::ensure;
+use crate::runtime::Runtime;
+use crate::runtime::tools::Meter;
+
+const ALL_HANDLES: usize = usize::MAX;
+
+pub(super) struct Variable {
+    name: &'static str,
+    class: i32,
+    read: fn(Statistics) -> u64,
+    meaning: &'static str,
+}
+
+const fn variable(name: &'static str, class: i32, read: fn(Statistics) -> u64, meaning: &'static str) -> Variable {
+    Variable { name, class, read, meaning }
+}
+
+pub(super) const VARIABLES: &[Variable] = &[
+    variable("posted_queue_length", LEVEL, |now| now.posted as u64, "Receives that wait for a message."),
+    variable("unexpected_queue_length", LEVEL, |now| now.unexpected as u64, "Messages that wait for a receive."),
+    variable("unexpected_queue_bytes", LEVEL, |now| now.unexpected_bytes as u64, "The memory that those take."),
+    variable("unexpected_messages", COUNTER, |now| now.counts.unexpected_messages, "Arrivals before the receive."),
+    variable("rendezvous_sends", COUNTER, |now| now.counts.rendezvous_sends, "Sends whose data waited for a match."),
+    variable("throttles", COUNTER, |now| now.counts.throttles, "Times that a sender was told to hold its data back."),
+    variable("completions", COUNTER, |now| now.completions, "Operations that needed a request and have completed."),
+];
+
+pub fn get_num(rt: &Runtime) -> Result<usize> {
+    ready(rt).map(|_| VARIABLES.len())
+}
+
+pub fn get_index(rt: &Runtime, name: &str, class: Result<i32>) -> Result<usize> {
+    index_of(rt, VARIABLES, |variable| variable.name == name && class.as_ref().ok() == Some(&variable.class))
+}
+
+type Description = (String, i32, i32, Type, usize, String, i32, bool, bool, bool);
+
+pub fn get_info(rt: &Runtime, index: i32) -> Result<Description> {
+    let &Variable { name, class, meaning, .. } = row(rt, VARIABLES, index)?;
+    let (verbosity, datatype, bind) = (mpi::T_VERBOSITY_TUNER_BASIC, mpi::UNSIGNED_LONG_LONG, mpi::T_BIND_NO_OBJECT);
+    Ok((
+        name.into(),
+        verbosity,
+        class,
+        datatype,
+        0,
+        meaning.into(),
+        bind,
+        class == LEVEL,
+        class == LEVEL,
+        class != LEVEL,
+    ))
+}
+
+pub fn session_create(rt: &Runtime) -> Result<usize> {
+    Ok(ready(rt)?.sessions.insert(()))
+}
+
+pub fn session_free(rt: &Runtime, session: &mut usize) -> Result {
+    ready(rt)?.sessions.remove(*session)?;
+    let session = std::mem::take(session);
+    rt.tools.meters.retain(|_, meter| meter.session != session);
+    Ok(())
+}
+
+pub fn handle_alloc(rt: &Runtime, session: usize, index: i32, _object: *mut u8) -> Result<(usize, usize)> {
+    ready(rt)?.sessions.get(session)?;
+    let since = (row(rt, VARIABLES, index)?.class == LEVEL).then_some(0).into();
+    Ok((rt.tools.meters.insert(Rc::new(Meter { session, variable: index as usize, counted: 0.into(), since })), 1))
+}
+
+pub fn handle_free(rt: &Runtime, session: usize, handle: &mut usize) -> Result {
+    meter(rt, session, *handle)?;
+    rt.tools.meters.remove(std::mem::take(handle)).map(drop)
+}
+
+pub fn start(rt: &Runtime, session: usize, handle: usize) -> Result {
+    counters(rt, session, handle, mpi::T_ERR_PVAR_NO_STARTSTOP, |meter| set(rt, meter, value(rt, meter), true))
+}
+
+pub fn stop(rt: &Runtime, session: usize, handle: usize) -> Result {
+    counters(rt, session, handle, mpi::T_ERR_PVAR_NO_STARTSTOP, |meter| set(rt, meter, value(rt, meter), false))
+}
+
+pub fn reset(rt: &Runtime, session: usize, handle: usize) -> Result {
+    overwrite(rt, session, handle, 0)
+}
+
+/// # Safety
+/// `buffer` has room for an `unsigned long long`.
+pub unsafe fn read(rt: &Runtime, session: usize, handle: usize, buffer: *mut u8) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe { store(buffer, &[value(rt, &*meter(rt, session, handle)?)]) }
+}
+
+/// # Safety
+/// As for [`read`].
+pub unsafe fn readreset(rt: &Runtime, session: usize, handle: usize, buffer: *mut u8) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe { read(rt, session, handle, buffer) }?;
+    reset(rt, session, handle)
+}
+
+/// # Safety
+/// `buffer` holds an `unsigned long long`.
+pub unsafe fn write(rt: &Runtime, session: usize, handle: usize, buffer: *mut u8) -> Result {
+    meter(rt, session, handle)?;
+    // SAFETY: the caller's promise.
+    overwrite(rt, session, handle, unsafe { load(buffer) }?)
+}
+
+fn overwrite(rt: &Runtime, session: usize, handle: usize, value: u64) -> Result {
+    counters(rt, session, handle, mpi::T_ERR_PVAR_NO_WRITE, |meter| set(rt, meter, value, meter.since.get().is_some()))
+}
+
+fn meter(rt: &Runtime, session: usize, handle: usize) -> Result<Rc<Meter>> {
+    ready(rt)?.sessions.get(session)?;
+    let meter = rt.tools.meters.get(handle)?;
+    ensure!(meter.session == session, T_ERR_INVALID_HANDLE, "the handle belongs to another session");
+    Ok(meter)
+}
+
+/// Changes one counter, or all of a session's. A level that is named alone gives `refusal`.
+fn counters(rt: &Runtime, session: usize, handle: usize, refusal: i32, change: impl Fn(&Meter)) -> Result {
+    let is_counter = |meter: &Rc<Meter>| meter.session == session && VARIABLES[meter.variable].class == COUNTER;
+    if handle == ALL_HANDLES {
+        ready(rt)?.sessions.get(session)?;
+        rt.tools.meters.all().iter().filter(|(_, meter)| is_counter(meter)).for_each(|(_, meter)| change(meter));
+        return Ok(());
+    }
+    let counter = Some(meter(rt, session, handle)?).filter(is_counter);
+    counter.map(|meter| change(&meter)).ok_or_else(|| Error::new(refusal, format_args!("the variable is a level")))
+}
+
+fn value(rt: &Runtime, meter: &Meter) -> u64 {
+    meter.counted.get().wrapping_add(meter.since.get().map_or(0, |since| total(rt, meter) - since))
+}
+
+fn set(rt: &Runtime, meter: &Meter, value: u64, is_running: bool) {
+    meter.counted.set(value);
+    meter.since.set(is_running.then(|| total(rt, meter)));
+}
+
+fn total(rt: &Runtime, meter: &Meter) -> u64 {
+    (VARIABLES[meter.variable].read)(rt.engine.statistics())
+}

@@ -1,0 +1,149 @@
+//! The state of the tool interface, and the raising of its events.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustix::time::{ClockId, clock_gettime};
+
+use super::Runtime;
+use crate::base::args::{EventDroppedFn, EventFn, EventFreeFn};
+use crate::base::{Error, Result, mpi};
+use crate::comm::Comm;
+
+#[derive(Default)]
+pub struct Tools {
+    /// The calls of `MPI_T_init_thread` that no `MPI_T_finalize` has matched.
+    pub users: Cell<usize>,
+    /// Each is a row of the settings.
+    pub controls: ToolHandles<usize>,
+    pub sessions: ToolHandles<(), { mpi::T_ERR_INVALID_SESSION }>,
+    pub meters: ToolHandles<Rc<Meter>>,
+    pub registrations: ToolHandles<Rc<Registration>>,
+    /// The events whose callbacks are running.
+    pub instances: ToolHandles<Instance>,
+}
+
+/// A table of the tool interface. Its handles start at 1 and are never used twice.
+pub struct ToolHandles<T, const CLASS: i32 = { mpi::T_ERR_INVALID_HANDLE }> {
+    objects: RefCell<BTreeMap<usize, T>>,
+    last: Cell<usize>,
+}
+
+impl<T, const CLASS: i32> Default for ToolHandles<T, CLASS> {
+    fn default() -> Self {
+        Self { objects: RefCell::default(), last: Cell::new(0) }
+    }
+}
+
+impl<T: Clone, const CLASS: i32> ToolHandles<T, CLASS> {
+    pub fn insert(&self, object: T) -> usize {
+        self.last.update(|last| last + 1);
+        self.objects.borrow_mut().insert(self.last.get(), object);
+        self.last.get()
+    }
+
+    pub fn get(&self, handle: usize) -> Result<T> {
+        self.objects.borrow().get(&handle).cloned().ok_or_else(|| Error::new(CLASS, format_args!("no such handle")))
+    }
+
+    pub fn all(&self) -> Vec<(usize, T)> {
+        self.objects.borrow().iter().map(|(&handle, object)| (handle, object.clone())).collect()
+    }
+
+    pub fn remove(&self, handle: usize) -> Result<T> {
+        self.get(handle).inspect(|_| self.retain(|other, _| other != handle))
+    }
+
+    pub fn retain(&self, keep: impl Fn(usize, &T) -> bool) {
+        self.objects.borrow_mut().retain(|&handle, object| keep(handle, object));
+    }
+}
+
+/// One session's view of a performance variable.
+pub struct Meter {
+    pub session: usize,
+    pub variable: usize,
+    /// What it had counted when it was last started, stopped or written.
+    pub counted: Cell<u64>,
+    /// While it runs, the engine's count at that time.
+    pub since: Cell<Option<u64>>,
+}
+
+/// The kinds of event, by index.
+#[derive(Clone, Copy)]
+pub enum Event {
+    CommCreated,
+    CommFreed,
+}
+
+#[derive(Clone, Copy)]
+pub struct Instance {
+    pub timestamp: i64,
+    /// Our rank, and the size of the local group.
+    pub elements: [i32; 2],
+}
+
+#[derive(Default)]
+pub struct Registration {
+    pub event: usize,
+    /// By the level of safety that each can meet.
+    pub callbacks: RefCell<BTreeMap<i32, Rc<EventFn>>>,
+    pub on_dropped: RefCell<Option<Rc<EventDroppedFn>>>,
+    /// Set once the handle is freed.
+    pub on_free: Cell<Option<EventFreeFn>>,
+    dropped: Cell<i64>,
+}
+
+impl Registration {
+    pub fn new(event: usize) -> Rc<Self> {
+        Rc::new(Self { event, ..Self::default() })
+    }
+}
+
+/// The nanoseconds of the one source of events.
+pub fn timestamp() -> i64 {
+    let now = clock_gettime(ClockId::Monotonic);
+    now.tv_sec * 1_000_000_000 + now.tv_nsec
+}
+
+impl Runtime {
+    /// Runs the tools' callbacks, without the lock.
+    pub fn announce(&self, event: Event, comm: &Comm) {
+        for (handle, registration) in self.tools.registrations.all() {
+            if registration.event == event as usize && self.tools.registrations.get(handle).is_ok() {
+                let elements = [comm.rank, comm.size() as i32];
+                self.deliver(handle, &registration, Instance { timestamp: timestamp(), elements });
+            }
+            self.release_registration(handle, registration);
+        }
+    }
+
+    fn deliver(&self, handle: usize, registration: &Registration, instance: Instance) {
+        let safety = self.callback_safety();
+        let callback = registration.callbacks.borrow().range(safety..).next().map(|(_, callback)| callback.clone());
+        let Some(callback) = callback else { return registration.dropped.update(|dropped| dropped + 1) };
+        self.report_dropped(handle, registration);
+        let instance = self.tools.instances.insert(instance);
+        self.engine.unlocked(|| callback(instance, handle, safety));
+        self.tools.instances.retain(|other, _| other != instance);
+    }
+
+    /// The last holder of a freed registration tells the tool that no callback will follow.
+    pub fn release_registration(&self, handle: usize, registration: Rc<Registration>) {
+        let Some(registration) = Rc::into_inner(registration) else { return };
+        self.report_dropped(handle, &registration);
+        let (on_free, safety) = (registration.on_free.take(), self.callback_safety());
+        on_free.inspect(|on_free| self.engine.unlocked(|| on_free(handle, safety)));
+    }
+
+    fn report_dropped(&self, handle: usize, registration: &Registration) {
+        let (count, safety) = (registration.dropped.take(), self.callback_safety());
+        let on_dropped = registration.on_dropped.borrow().clone().filter(|_| count > 0);
+        on_dropped.inspect(|report| self.engine.unlocked(|| report(count, handle, 0, safety, std::ptr::null_mut())));
+    }
+
+    fn callback_safety(&self) -> i32 {
+        if self.engine.thread_multiple.get() { mpi::T_CB_REQUIRE_THREAD_SAFE } else { mpi::T_CB_REQUIRE_NONE }
+    }
+}
