@@ -14,7 +14,7 @@ pub fn init(rt: &Runtime) -> Result {
 
 pub fn init_thread(rt: &Runtime, required: i32) -> Result<i32> {
     rt.init(required)?;
-    rt.infos.predefine(mpi::INFO_ENV, Some(info::environment(rt, &[])));
+    info::predefine_env(rt);
     Ok(required)
 }
 

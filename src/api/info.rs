@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use super::environment::processor_name;
 use crate::base::{Handle, Result, kind, mpi};
 use crate::comm::Info;
-use crate::runtime::{Phase, Runtime};
+use crate::runtime::Runtime;
 use crate::{ensure, error};
 
 type InfoHandle = Handle<kind::Info>;
@@ -33,19 +33,25 @@ pub fn create_env(rt: &Runtime, arguments: &[OsString]) -> Result<InfoHandle> {
     rt.infos.insert(environment(rt, arguments))
 }
 
-/// What `MPI_INFO_ENV` holds. Without `arguments`, the process's own are used.
-pub fn environment(rt: &Runtime, arguments: &[OsString]) -> Info {
+/// Gives `MPI_INFO_ENV` its contents, once the process has joined its job.
+pub fn predefine_env(rt: &Runtime) {
+    let mut info = environment(rt, &[]);
+    info.set("maxprocs", rt.process().directory.borrow().own_job().size);
+    let level = THREAD_LEVELS.iter().find(|(level, _)| *level == rt.thread_level.get());
+    info.extend(level.map(|(_, name)| ("thread_level", name)));
+    rt.infos.predefine(mpi::INFO_ENV, Some(info));
+}
+
+/// What is known at any time, so that the same arguments give the same result. Without any, the process's are used.
+fn environment(rt: &Runtime, arguments: &[OsString]) -> Info {
     let arguments = if arguments.is_empty() { std::env::args_os().collect() } else { arguments.to_vec() };
     let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
-    let level = THREAD_LEVELS.iter().find(|(level, _)| *level == rt.thread_level.get());
     let entries = [
         ("command", words.first().map(|command| command.to_string())),
         ("argv", (words.len() > 1).then(|| words[1..].join(" "))),
-        ("maxprocs", rt.boot.borrow().as_ref().map(|boot| boot.size.to_string())),
         ("host", processor_name(rt).ok()),
         ("arch", Some(std::env::consts::ARCH.into())),
         ("wdir", std::env::current_dir().ok().map(|directory| directory.display().to_string())),
-        ("thread_level", level.filter(|_| rt.phase.get() != Phase::Before).map(|(_, name)| name.to_string())),
         ("mpi_initial_errhandler", Some("mpi_errors_are_fatal".into())),
         (MEMORY_KINDS.0, Some(MEMORY_KINDS.1.into())),
     ];

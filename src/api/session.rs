@@ -26,7 +26,7 @@ pub fn init(rt: &Runtime, info: InfoHandle, errhandler: Handle<kind::Errhandler>
         let in_effect = Info::from_iter([("thread_level", level), (MEMORY_KINDS.0, &kinds.join(","))]);
         let session = rt.start_session(errhandler, in_effect)?;
         if rt.infos.borrow(mpi::INFO_ENV).is_err() {
-            rt.infos.predefine(mpi::INFO_ENV, Some(info::environment(rt, &[])));
+            info::predefine_env(rt);
         }
         Ok(session)
     })

@@ -19,7 +19,8 @@ pub fn create_dims(nodes: i32, dims: &mut [i32]) -> Result {
     Ok(())
 }
 
-/// Tries the falling lists of factors in lexicographic order, and keeps the first with the least spread.
+/// Tries the falling lists of factors in lexicographic order. Of those with the least spread, it keeps the first
+/// whose smallest factor is largest.
 struct Search {
     /// Rising, without 1.
     divisors: Vec<u64>,
@@ -27,6 +28,7 @@ struct Search {
     chosen: Vec<u64>,
     best: Vec<u64>,
     spread: u64,
+    smallest: u64,
 }
 
 impl Search {
@@ -42,7 +44,7 @@ impl Search {
                 primes.push(divisor);
             }
         }
-        let mut search = Self { divisors, primes, chosen: Vec::new(), best: Vec::new(), spread: u64::MAX };
+        let mut search = Self { divisors, primes, chosen: Vec::new(), best: Vec::new(), spread: u64::MAX, smallest: 0 };
         search.extend(product, slots.min(u64::BITS as usize) as u32);
         search.best
     }
@@ -51,8 +53,8 @@ impl Search {
         let Some(&prime) = self.primes.iter().rfind(|&&prime| rest.is_multiple_of(prime)) else {
             let smallest = if slots > 0 { 1 } else { self.chosen.last().copied().unwrap_or(1) };
             let spread = self.chosen.first().map_or(0, |largest| largest - smallest);
-            if spread < self.spread {
-                (self.spread, self.best) = (spread, self.chosen.clone());
+            if spread <= self.spread && smallest > self.smallest {
+                (self.spread, self.smallest, self.best) = (spread, smallest, self.chosen.clone());
             }
             return;
         };
@@ -66,7 +68,7 @@ impl Search {
                 continue;
             }
             // To do better than the best, every later factor must be at least this.
-            let least = (self.chosen.first().unwrap_or(&factor) + 1).saturating_sub(self.spread);
+            let least = self.chosen.first().unwrap_or(&factor).saturating_sub(self.spread).max(self.smallest + 1);
             if least.saturating_pow(slots - 1) > rest / factor {
                 break;
             }
@@ -90,7 +92,7 @@ mod tests {
         for nodes in 1..400 {
             let grids = (1..=nodes).flat_map(|x| (1..=x).map(move |y| [x, y, nodes / x / y]));
             let exact = grids.filter(|[x, y, z]| x * y * z == nodes && z <= y);
-            assert_eq!(created(nodes, [0; 3]).ok(), exact.min_by_key(|[x, _, z]| x - z));
+            assert_eq!(created(nodes, [0; 3]).ok(), exact.min_by_key(|[x, _, z]| (x - z, -z)));
         }
     }
 
