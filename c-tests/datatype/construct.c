@@ -140,6 +140,7 @@ static void absolute_addresses(void) {
     int second = 6, packed[2];
     MPI_Aint addresses[2];
     MPI_Datatype type;
+    CHECK_EQ(MPI_Get_address(MPI_IN_PLACE, &addresses[0]), MPI_SUCCESS);
     MPI_Get_address(&first, &addresses[0]);
     MPI_Get_address(&second, &addresses[1]);
     CHECK_EQ(MPI_Aint_add(addresses[0], MPI_Aint_diff(addresses[1], addresses[0])), addresses[1]);

@@ -17,8 +17,13 @@ kind! { InBuf:
     decode<R>(raw: R, name) -> *mut u8 { buffer::<A>(raw).address(name) }
 }
 
+// Taking an address touches no memory, so `MPI_IN_PLACE` has one too.
+kind! { Location:
+    decode<R>(raw: R, _) -> *mut u8 { Ok(if is::<A>(raw, Sentinel::Bottom) { null_mut() } else { raw.widen() as _ }) }
+}
+
 // These differ only in their C types, and in whether Fortran passes a buffer or an address.
-pub use {InBuf as Base, InBuf as Location, InBuf as OutBuf, SendBuf as RecvBuf};
+pub use {InBuf as Base, InBuf as OutBuf, SendBuf as RecvBuf};
 
 kind! { AttachBuf:
     decode<R>(raw: R, _) -> Attached {
