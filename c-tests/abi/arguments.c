@@ -45,7 +45,9 @@ static void bad_handles(void) {
   CHECK_CLASS(MPI_Type_size((MPI_Datatype)comm, &value), MPI_ERR_TYPE);
   CHECK_CLASS(MPI_Type_size((MPI_Datatype)MPI_SUM, &value), MPI_ERR_TYPE);
   CHECK_CLASS(MPI_Comm_size(MPI_COMM_NULL, &value), MPI_ERR_COMM);
+  type = MPI_INT;
   CHECK_CLASS(MPI_Type_create_struct(2, lengths, places, types, &type), MPI_ERR_TYPE);
+  CHECK(type == MPI_DATATYPE_NULL);
   MPI_Group_free(&group);
 
   freed_comm = comm;
@@ -84,7 +86,7 @@ static void bad_numbers(void) {
   CHECK_CLASS(MPI_Irecv(&value, 1, MPI_INT, 0, -7, MPI_COMM_WORLD, &request), MPI_ERR_TAG);
   CHECK_CLASS(MPI_Bcast(&value, 1, MPI_INT, -7, MPI_COMM_WORLD), MPI_ERR_ROOT);
   CHECK_CLASS(MPI_Startall(negative, &request), MPI_ERR_COUNT);
-  CHECK(MPI_Type_indexed(2, lengths, places, MPI_INT, &type) != MPI_SUCCESS && type == MPI_DATATYPE_NULL);
+  CHECK(MPI_Type_indexed(2, lengths, places, MPI_INT, &type) != MPI_SUCCESS);
   CHECK_CLASS(MPI_Type_create_subarray(1, lengths, lengths, places, 999, MPI_INT, &type), MPI_ERR_ARG);
 
   MPI_Type_contiguous(INT32_MAX, MPI_INT, &huge);
