@@ -4,12 +4,28 @@
 
 mod c_tests;
 mod harness;
+mod hosts;
+mod joining;
+mod launcher;
 mod layers;
+mod substitution;
+mod tools;
 
 use libtest_mimic::Arguments;
 
 fn main() {
-    let modules = [layers::trials, c_tests::trials];
+    if let Ok(role) = std::env::var(joining::ROLE) {
+        return joining::play(&role).unwrap();
+    }
+    let modules = [
+        layers::trials,
+        tools::trials,
+        launcher::trials,
+        hosts::trials,
+        joining::trials,
+        substitution::trials,
+        c_tests::trials,
+    ];
     let trials = modules.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -98,13 +98,15 @@ impl Director {
         while !self.is_over() {
             self.turn();
         }
-        self.report_strays();
+        (0..self.jobs.len()).for_each(|job| self.report_stray(job));
         // Only a signal makes us leave output unwritten.
         while !self.console.is_empty() && self.interrupted.is_none_or(|(_, when)| when.elapsed() < CHECKPOINT) {
             self.turn();
         }
         self.fleet.dismiss(&self.signals);
-        self.status.unwrap_or(0)
+        let strayed =
+            |job: &Job| !job.anyone_joined() && job.stray.as_ref().is_some_and(|stray| *stray != Stray::NoInit);
+        self.status.unwrap_or(self.jobs.iter().any(strayed).into())
     }
 
     fn is_over(&self) -> bool {
@@ -174,7 +176,14 @@ impl Director {
             Event::Closed(id) => self.close(id),
             Event::Output(id, stream, bytes) => self.console.lines.add(id, stream, &bytes, Instant::now()),
             Event::InputTaken => self.console.wants_input = true,
-            Event::Stray(id, stray) => self.jobs[id.job as usize].stray = Some(stray),
+            Event::Stray(id, stray) => {
+                // A job on another library may run for days. Of the rest we are sure only at the end.
+                let urgent = matches!(stray, Stray::Library(_));
+                self.jobs[id.job as usize].stray.get_or_insert(stray);
+                if urgent {
+                    self.report_stray(id.job as usize);
+                }
+            }
             Event::Note(text) => self.console.say(format_args!("{text}{}", self.fleet.on(host))),
             Event::Signalled(signal) => {
                 let reason = format!("the agent{} got {}", self.fleet.on(host), describe(signal));
@@ -357,26 +366,20 @@ impl Director {
         }
     }
 
-    /// Warns of a job whose processes each ran alone.
-    fn report_strays(&mut self) {
-        for job in self.jobs.iter().filter(|job| !job.anyone_joined()) {
-            let Some(stray) = &job.stray else { continue };
-            let alone =
-                format!("so its {} processes did not join this job, and each may have run as rank 0", job.ranks.len());
-            self.console.say(match stray {
-                Stray::NoInit => "warning: the program uses MPI, but no rank called Ferry's MPI_Init".into(),
-                Stray::BuiltIn => format!(
-                    "the program has another MPI library linked in statically, {alone}; \
-                     rebuild it with Ferry's mpicc, link it dynamically, or use that library's own launcher"
-                ),
-                Stray::Library(name) => format!(
-                    "the program uses {name} instead of Ferry, {alone}; \
-                     try --abi mpich or --abi openmpi, or rebuild it with Ferry's mpicc"
-                ),
-            });
-            if *stray != Stray::NoInit {
-                self.status.get_or_insert(1);
-            }
-        }
+    /// Warns, once, of a job whose processes each run alone.
+    fn report_stray(&mut self, job: usize) {
+        let job = &mut self.jobs[job];
+        let Some(stray) = job.stray.clone().filter(|_| !job.anyone_joined() && !job.warned) else { return };
+        job.warned = true;
+        self.console.say(match &stray {
+            Stray::NoInit => "warning: the program uses MPI, but no rank called Ferry's MPI_Init".into(),
+            Stray::BuiltIn => "the program has another MPI library linked in statically, so its processes did not join \
+                this job and each may have run as rank 0; rebuild it with Ferry's mpicc, or link it dynamically"
+                .into(),
+            Stray::Library(name) => format!(
+                "the program uses {name} instead of Ferry and has not joined this job, so each process may run as rank 0; \
+                 try --abi mpich or --abi openmpi, or rebuild it with Ferry's mpicc"
+            ),
+        });
     }
 }

@@ -17,6 +17,7 @@ pub struct Job {
     pub stillborn: bool,
     /// How a rank has used MPI without joining.
     pub stray: Option<Stray>,
+    pub warned: bool,
     name: String,
     universe_size: u32,
     values: HashMap<String, String>,
@@ -79,6 +80,7 @@ impl Job {
             parent: None,
             stillborn: false,
             stray: None,
+            warned: false,
             name: format!("ferry{identity:x}"),
             universe_size,
             values: [("PMI_process_mapping".into(), mapping.into())].into(),

@@ -1,0 +1,147 @@
+//! Where `mpiexec` puts ranks, and what it does when a host fails. Every "host" here is this machine.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use libc::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM};
+
+use crate::harness::{Outcome, Run, Running, installed, mpiexec, send, source};
+use crate::launcher::{all_end, pids, with_rsh};
+
+crate::scenarios! {
+    ranks_go_where_the_options_say,
+    a_hostfile_is_read_as_people_save_it,
+    an_allocation_is_used,
+    an_unreachable_host_is_named,
+    a_killed_agent_ends_the_job,
+    a_silent_host_ends_the_job,
+    an_agent_gives_up_a_silent_launcher,
+    a_quiet_rank_is_not_taken_for_dead,
+    no_port_is_opened,
+    ranks_share_the_cpus_unless_crowded needs "taskset",
+}
+
+/// The host of each rank in turn, with its number among that host's ranks.
+fn layout(run: Run) -> String {
+    let outcome =
+        run.shell("echo $PMI_RANK $HOSTNAME$MPI_LOCALRANKID").env("HOSTNAME", "here").run().succeeds().is_quiet();
+    let mut lines: Vec<_> = outcome.out.lines().collect();
+    lines.sort_unstable();
+    lines.iter().map(|line| &line[2..]).collect::<Vec<_>>().join(" ")
+}
+
+fn ranks_go_where_the_options_say() {
+    assert_eq!(layout(with_rsh(5).args(["--host", "a:2,localhost,b"])), "a0 a1 here0 b0 a2");
+    assert_eq!(layout(with_rsh(4).args(["--host", "a:2,b:2", "--map-by", "node"])), "a0 b0 a1 b1");
+    assert_eq!(layout(with_rsh(5).args(["-hosts", "a,b", "-ppn", "3"])), "a0 a1 a2 b0 b1");
+}
+
+fn without_a_count() -> Run {
+    Run::new(installed("bin/mpirun")).env("FERRY_RSH", source("tests/programs/rsh"))
+}
+
+fn a_hostfile_is_read_as_people_save_it() {
+    let with_file = |text: &str| {
+        let run = without_a_count().args(["--hostfile", "hosts"]);
+        fs::write(run.directory.join("hosts"), text).unwrap();
+        run
+    };
+    assert_eq!(layout(with_file("\u{feff}# ours\r\na:2\r\n\r\n\tb slots = 1 # small\r\nA")), "a0 a1 b0 a2");
+    with_file("a\nb:many\n").arg("true").run().exits(1).says(r#"hosts: line 2: the number of slots on b is "many""#);
+}
+
+fn an_allocation_is_used() {
+    let pbs = without_a_count().env("PBS_NODEFILE", "nodes");
+    fs::write(pbs.directory.join("nodes"), "a\na\nb\n").unwrap();
+    assert_eq!(layout(pbs), "a0 a1 b0");
+
+    let slurm = without_a_count().env("FERRY_RSH", "").env("SLURM_JOB_ID", "7");
+    let srun = slurm.directory.join("srun");
+    // Written by another process, since a file that one of our threads has open cannot be run.
+    let script =
+        "#!/bin/sh\nwhile [ \"${1#--}\" != \"$1\" ]; do host=${1#--nodelist=}; shift; done\nHOSTNAME=$host exec \"$@\"";
+    Run::new("sh").args(["-c", r#"echo "$0" >"$1""#, script]).arg(&srun).run().succeeds();
+    fs::set_permissions(&srun, fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:/usr/bin:/bin", slurm.directory.display());
+    let slurm = slurm.env("PATH", path).env("SLURM_JOB_NODELIST", "n[08-09],x").env("SLURM_TASKS_PER_NODE", "1(x2),2");
+    assert_eq!(layout(slurm), "n080 n090 x0 x1");
+}
+
+fn an_unreachable_host_is_named() {
+    let outcome = with_rsh(2).args(["--host", "a,unreachable", "sleep", "600"]).run();
+    outcome.exits(1).says("no route to unreachable").says("could not start an agent on host unreachable");
+    let outcome = mpiexec(1).args(["--host", "a", "true"]).env("FERRY_RSH", "/no/such").run();
+    outcome.exits(1).says("could not run /no/such to reach host a");
+}
+
+/// A job on hosts a and b, the agent of b, and every process.
+fn idle_job(seconds: &str) -> (Running, u32, Vec<u32>) {
+    let run = with_rsh(2).args(["--host", "a,b"]).env("FERRY_HOST_TIMEOUT", seconds);
+    let running = run.shell("sleep 600 & echo $PMI_RANK $PPID $$ $!; wait").start();
+    let words = pids(&running, 2);
+    let agent = words.chunks(4).find(|line| line[0] == 1).unwrap()[1];
+    (running, agent, words.chunks(4).flat_map(|line| line[1..].to_vec()).collect())
+}
+
+fn a_killed_agent_ends_the_job() {
+    for signal in [SIGKILL, SIGTERM] {
+        let (running, agent, processes) = idle_job("30");
+        send(signal, agent);
+        running.finish().fails().says("host b");
+        all_end(&processes);
+    }
+}
+
+fn a_silent_host_ends_the_job() {
+    let (running, agent, processes) = idle_job("4");
+    send(SIGSTOP, agent);
+    running.finish().exits(1).says("lost host b: it has not answered for 3 s");
+    all_end(&processes);
+}
+
+fn an_agent_gives_up_a_silent_launcher() {
+    let (running, _, processes) = idle_job("4");
+    running.signal(SIGSTOP);
+    all_end(&processes);
+    running.signal(SIGCONT);
+    running.finish().exits(1).says("lost host");
+}
+
+fn a_quiet_rank_is_not_taken_for_dead() {
+    with_rsh(1).args(["--host", "a", "sleep", "4"]).env("FERRY_HOST_TIMEOUT", "4").run().succeeds().is_quiet();
+}
+
+fn no_port_is_opened() {
+    let (running, agent, _) = idle_job("30");
+    let tables = ["tcp", "tcp6", "udp", "udp6"].map(|table| fs::read_to_string(format!("/proc/net/{table}")));
+    let network = tables.into_iter().flatten().collect::<String>();
+    let inodes: Vec<_> =
+        network.lines().filter_map(|line| Some(format!("socket:[{}]", line.split_whitespace().nth(9)?))).collect();
+    for pid in [running.child.id(), agent] {
+        let files = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flat_map(|file| fs::read_link(file?.path()));
+        assert!(!files.into_iter().any(|file| inodes.contains(&file.display().to_string())));
+    }
+    let command = fs::read_to_string(format!("/proc/{agent}/cmdline")).unwrap();
+    assert_eq!(command.split('\0').skip(1).collect::<Vec<_>>(), ["--agent", "30", ""]);
+}
+
+fn ranks_share_the_cpus_unless_crowded() {
+    let cpus: Vec<_> = ferry_mpi::sys::cpus::allowed().into_iter().take(2).collect();
+    let list = cpus.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
+    let counts = |options: &[&str]| -> Outcome {
+        Run::new("taskset")
+            .args(["-c", &list])
+            .arg(installed("bin/mpiexec"))
+            .args(options)
+            .args(["env", "-i", "nproc"])
+            .run()
+    };
+    let all = &*cpus.len().to_string();
+    counts(&["-n", "1"]).prints(&[all]);
+    counts(&["-n", "2"]).prints(&[if ferry_mpi::sys::cpus::crowded(2, cpus.len()) { all } else { "1" }; 2]);
+    counts(&["-n", "3"]).prints(&[all; 3]);
+    counts(&["-n", "2", "--bind-to", "none"]).prints(&[all; 2]);
+    counts(&["-n", "3", "--bind-to", "hwthread", "--report-bindings"])
+        .prints(&["1"; 3])
+        .says("rank 2 is bound to CPUs");
+}

@@ -1,0 +1,43 @@
+/* A rank that lives or ends as its first argument says. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "check.h"
+
+static void wait_for_ever(void) {
+  printf("%d\n", (int)getpid());
+  for (;;) pause();
+}
+
+int main(int argc, char **argv) {
+  const char *mode = argc > 1 ? argv[1] : "";
+  if (!strcmp(mode, "help")) return 0;
+  start(&argc, &argv);
+
+  if (!strcmp(mode, "wait")) wait_for_ever();
+  if (!strcmp(mode, "system") && rank == 1) CHECK_EQ(system(argv[2]), 0);
+  if (!strcmp(mode, "prompt") && rank == 0) {
+    int number = 0;
+    printf("number? ");
+    CHECK_EQ(scanf("%d", &number), 1);
+    printf("%d\n", 2 * number);
+  }
+  if (!strcmp(mode, "fail")) {
+    if (rank != 1) wait_for_ever();
+    printf("last words\n");
+    if (!strcmp(argv[2], "abort")) MPI_Abort(MPI_COMM_WORLD, atoi(argv[3]));
+    if (!strcmp(argv[2], "signal")) raise(atoi(argv[3]));
+    exit(atoi(argv[3]));
+  }
+
+  int sum = 0;
+  MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  CHECK_EQ(sum, size * (size - 1) / 2);
+  finish();
+  if (!strcmp(mode, "late")) {
+    if (rank == 1) return 3;
+    sleep(1);
+  }
+  printf("rank %d of %d\n", rank, size);
+  return 0;
+}

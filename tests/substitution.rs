@@ -1,0 +1,98 @@
+//! A program that was built for another library runs on Ferry, or `mpiexec` says that it did not.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::harness::{Abi, Run, build, build_with, installed, mpiexec, scratch, source};
+use crate::launcher::job;
+
+crate::scenarios! {
+    ranks_may_have_different_abis needs "mpicc.mpich" "mpicc.openmpi",
+    the_library_path_may_be_set_by_hand needs "mpicc.mpich" "mpiexec.mpich",
+    an_rpath_does_not_win needs "mpicc.openmpi",
+    a_library_that_is_loaded_later_is_ours,
+    a_library_that_we_could_not_replace_is_reported,
+    a_static_program_is_reported,
+    other_programs_are_not,
+    mpich_itself_can_join needs "mpicc.mpich",
+}
+
+const JOB: &str = "tests/programs/job.c";
+const INTERPRETER: &str = "tests/programs/interpreter.c";
+
+/// A directory with another MPI library under this name.
+fn another_library(soname: &str) -> PathBuf {
+    let run = Run::new("cc").args(["-shared", "-fPIC", &format!("-Wl,-soname,{soname}"), "-o", soname]);
+    let directory = run.directory.clone();
+    run.arg(source("tests/programs/another_mpi.c")).run().succeeds();
+    directory
+}
+
+/// Builds with no MPI library at all.
+fn build_plain(file: &str, options: &[&str]) -> PathBuf {
+    let program = scratch().join("program");
+    Run::new("cc").arg(source(file)).args(options).arg("-o").arg(&program).run().succeeds();
+    program
+}
+
+fn rpath(directory: &std::path::Path) -> String {
+    format!("-Wl,--disable-new-dtags,-rpath,{}", directory.display())
+}
+
+fn ranks_may_have_different_abis() {
+    let [ours, mpich, openmpi] = Abi::ALL.map(|abi| build_with(abi, JOB, &[]));
+    let outcome = mpiexec(1).arg(ours).arg(":").arg(mpich).arg(":").arg("env").arg(openmpi).run();
+    outcome.succeeds().is_quiet().prints(&["rank 0 of 3", "rank 1 of 3", "rank 2 of 3"]);
+}
+
+fn the_library_path_may_be_set_by_hand() {
+    let run = Run::new("mpiexec.mpich").args(["-host", "localhost", "-n", "2"]).arg(build_with(Abi::Mpich, JOB, &[]));
+    let run = run.env("LD_LIBRARY_PATH", installed("lib/ferry/mpich")).env("FERRY_SPIN", "1");
+    run.run().succeeds().prints(&["rank 0 of 2", "rank 1 of 2"]).says("FERRY_SPIN is not a setting");
+}
+
+fn an_rpath_does_not_win() {
+    let program = build_with(Abi::OpenMpi, JOB, &[&rpath(&another_library("libmpi.so.40"))]);
+    mpiexec(2).arg(program).run().succeeds().is_quiet().prints(&["rank 0 of 2", "rank 1 of 2"]);
+}
+
+fn a_library_that_is_loaded_later_is_ours() {
+    let plain = build_plain(INTERPRETER, &["-ldl"]);
+    for name in ["libmpi.so", "libmpi.so.12", "libmpich.so.12", "libmpi.so.40", "libmpi_mpifh.so.40", "libmpi_abi.so.1"]
+    {
+        mpiexec(1).arg(&plain).arg(name).run().succeeds().prints(&["Ferry"]);
+    }
+    // As conda's Python is: the environment's own libraries come first.
+    let conda = build_plain(INTERPRETER, &["-ldl", &rpath(&another_library("libmpi.so.12"))]);
+    mpiexec(1).arg(&conda).arg("libmpi.so.12").run().succeeds().prints(&["Ferry"]);
+    mpiexec(1).arg("env").arg(&conda).arg("libmpi.so.12").run().succeeds().prints(&["another"]);
+    mpiexec(1).args(["--abi", "mpich", "env"]).arg(&conda).arg("libmpi.so.12").run().succeeds().prints(&["Ferry"]);
+}
+
+fn a_library_that_we_could_not_replace_is_reported() {
+    let library = another_library("libmpi.so.40").join("libmpi.so.40");
+    let run = mpiexec(2).arg(build_plain(INTERPRETER, &["-ldl"])).arg(&library).arg("go");
+    let (go, running) = (run.directory.join("go"), run.start());
+    running.until(|so_far| so_far.err.contains("libmpi.so.40 instead of Ferry"));
+    fs::write(go, "").unwrap();
+    running.finish().exits(1).says("--abi");
+}
+
+fn a_static_program_is_reported() {
+    let program = build_plain("tests/programs/another_mpi.c", &["-DPROGRAM", "-s"]);
+    mpiexec(2).arg(program).run().exits(1).says("each may have run as rank 0").says("rebuild it with Ferry's mpicc");
+    mpiexec(2).arg(job()).arg("help").run().succeeds().says("no rank called Ferry's MPI_Init");
+}
+
+fn other_programs_are_not() {
+    mpiexec(2).args(["uname", "-n"]).run().succeeds().is_quiet();
+    mpiexec(2).arg(installed("bin/ferry-info")).run().succeeds().is_quiet();
+    mpiexec(1).arg(build(JOB)).arg("help").run().succeeds().is_quiet();
+}
+
+/// A program with MPICH linked in statically speaks the same PMI as this.
+fn mpich_itself_can_join() {
+    let run =
+        mpiexec(2).args(["env", "-u", "LD_LIBRARY_PATH", "UCX_TLS=self,sm"]).arg(build_with(Abi::Mpich, JOB, &[]));
+    run.run().succeeds().prints(&["rank 0 of 2", "rank 1 of 2"]);
+}
