@@ -41,7 +41,7 @@ test-models:
 	RUSTFLAGS="--cfg loom" $(CARGO) test --locked --profile quick --target-dir "$$CARGO_TARGET_DIR/loom" -p ferry-mpi --lib models
 
 test-integration: trial
-	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick -p ferry-mpi --test integration -- $(ARGS)
+	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked -p ferry-tests -- $(ARGS)
 
 test-abi: trial
 	$(CARGO) test --locked --profile quick -p ferry-generator

@@ -51,13 +51,13 @@ fn is_installed(tool: &str) -> bool {
 
 /// A file of the repository.
 pub fn source(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
 /// A file of the installation under test, such as `bin/mpicc`.
 pub fn installed(path: &str) -> PathBuf {
     let prefix = std::env::var_os("TEST_PREFIX").expect("TEST_PREFIX names an installation; `make test` sets it");
-    fs::canonicalize(prefix).expect("TEST_PREFIX exists").join(path)
+    fs::canonicalize(source(prefix)).expect("TEST_PREFIX exists").join(path)
 }
 
 /// A new empty directory. It stays until the next run, so that a failure can be looked into.
@@ -248,8 +248,7 @@ impl Drop for Running {
 }
 
 pub fn send(signal: i32, pid: u32) {
-    use rustix::process::{Pid, Signal, kill_process};
-    kill_process(Pid::from_raw(pid as i32).unwrap(), Signal::from_named_raw(signal).unwrap()).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {pid}")]).status().unwrap().success());
 }
 
 /// Looks less and less often.

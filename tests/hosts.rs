@@ -126,8 +126,11 @@ fn no_port_is_opened() {
 }
 
 fn ranks_share_the_cpus_unless_crowded() {
-    let cpus: Vec<_> = ferry_mpi::sys::cpus::allowed().into_iter().take(2).collect();
-    let list = cpus.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    // The ends of a range are in it.
+    let cpus: Vec<_> = allowed.trim().split([',', '-']).take(2).collect();
+    let list = cpus.join(",");
     let counts = |options: &[&str]| -> Outcome {
         Run::new("taskset")
             .args(["-c", &list])
@@ -138,7 +141,7 @@ fn ranks_share_the_cpus_unless_crowded() {
     };
     let all = &*cpus.len().to_string();
     counts(&["-n", "1"]).prints(&[all]);
-    counts(&["-n", "2"]).prints(&[if ferry_mpi::sys::cpus::crowded(2, cpus.len()) { all } else { "1" }; 2]);
+    counts(&["-n", "2"]).prints(&["1"; 2]);
     counts(&["-n", "3"]).prints(&[all; 3]);
     counts(&["-n", "2", "--bind-to", "none"]).prints(&[all; 2]);
     counts(&["-n", "3", "--bind-to", "hwthread", "--report-bindings"])

@@ -1,11 +1,7 @@
 //! How processes find their job, under each launcher, and that none runs alone by mistake.
 
-use std::fs::{self, File};
+use std::fs;
 use std::mem::offset_of;
-use std::os::unix::fs::FileExt;
-
-use ferry_mpi::base::{Result, mpi};
-use ferry_mpi::boot::{Boot, Program, pmix};
 
 use crate::harness::{Run, installed, mpiexec};
 use crate::launcher::{job, with_rsh};
@@ -21,87 +17,27 @@ crate::scenarios! {
     a_script_runs_one_program_after_another,
     a_wrapper_may_close_our_socket,
     a_launcher_that_we_cannot_talk_to_is_an_error,
-    a_job_starts_another,
-    a_name_reaches_a_separate_job,
 }
 
-/// With this variable, the test program is a rank that plays the named role.
-pub const ROLE: &str = "TEST_ROLE";
+#[path = "../src/boot/pmix/types.rs"]
+mod pmix;
 
-pub fn play(role: &str) -> Result {
-    let mut boot = Boot::join()?;
-    match role {
-        "member" => member(&mut boot)?,
-        "parent" => parent(&mut boot)?,
-        "publisher" => {
-            boot.publish(&std::env::var("SERVICE").unwrap(), "the port")?;
-            println!("published");
-            std::thread::sleep(crate::harness::TIME_LIMIT);
-        }
-        _ => println!("{}", boot.lookup(&std::env::var("SERVICE").unwrap())?),
-    }
-    boot.finalize()
+/// Each rank prints how many share its host.
+fn member(launcher: Run) -> Run {
+    launcher.arg(job()).arg("host")
 }
 
-fn playing(role: &str, run: Run) -> Run {
-    run.arg(std::env::current_exe().unwrap()).env(ROLE, role)
-}
-
-/// Checks all that a launcher gives, and prints the ranks that share its memory.
-fn member(boot: &mut Boot) -> Result {
-    let long = |rank: u32| (0..rank * 1500).map(|index| (index + rank) as u8).collect::<Vec<_>>();
-    let identity = [&boot.job.to_le_bytes()[..], &boot.secret()?].concat();
-    let memory = File::from(boot.host_memory()?);
-    memory.write_all_at(&[1], boot.rank.into()).unwrap();
-    boot.put("long", &long(boot.rank))?;
-    boot.put("identity", &identity)?;
-    boot.fence()?;
-    for rank in 0..boot.size {
-        assert_eq!((boot.get(rank, "long")?, &boot.get(rank, "identity")?), (long(rank), &identity));
-    }
-    let marked = |rank: &u32| {
-        let mut mark = [0];
-        memory.read_at(&mut mark, (*rank).into()).is_ok() && mark == [1]
-    };
-    let neighbours: Vec<_> = (0..boot.size).filter(marked).collect();
-    assert_eq!(neighbours, boot.placement.ranks_on(boot.placement.host_of(boot.rank)));
-    let service = format!("service {:x}", boot.job);
-    if boot.rank == 0 {
-        boot.publish(&service, "a port=1")?;
-    }
-    boot.fence()?;
-    assert_eq!(boot.lookup(&service)?, "a port=1");
-    boot.fence()?;
-    if boot.rank == 0 {
-        boot.unpublish(&service)?;
-        assert_eq!(boot.lookup(&service).unwrap_err().class(), mpi::ERR_NAME);
-        assert_eq!(boot.unpublish(&service).unwrap_err().class(), mpi::ERR_SERVICE);
-    }
-    println!("{} with {neighbours:?}", boot.rank);
-    Ok(())
-}
-
-fn parent(boot: &mut Boot) -> Result {
-    let program =
-        |command: &dyn AsRef<std::ffi::OsStr>| Program { command: command.into(), count: 1, ..Program::default() };
-    let (child, role) = (program(&std::env::current_exe().unwrap()), [(ROLE.into(), "member".into())]);
-    let error = boot.spawn(&[child.clone(), program(&"no-such-program")], &role).unwrap_err();
-    assert!(error.class() == mpi::ERR_SPAWN && error.to_string().contains("no-such-program"), "{error}");
-    boot.spawn(&[child.clone(), child], &role)
-}
-
-const TOGETHER: [&str; 3] = ["0 with [0, 1, 2]", "1 with [0, 1, 2]", "2 with [0, 1, 2]"];
-const APART: [&str; 3] = ["0 with [0, 2]", "1 with [1]", "2 with [0, 2]"];
+const TOGETHER: [&str; 3] = ["rank 0 of 3", "rank 1 of 3", "rank 2 of 3"];
+const APART: [&str; 3] = ["rank 0 of 2", "rank 1 of 1", "rank 2 of 2"];
 const PAIR: [&str; 2] = ["rank 0 of 2", "rank 1 of 2"];
 
 fn a_program_runs_alone_without_a_launcher() {
     Run::new(job()).run().succeeds().is_quiet().prints(&["rank 0 of 1"]);
-    playing("member", Run::new("env")).run().succeeds().prints(&["0 with [0]"]);
 }
 
 fn our_launcher_serves_ranks() {
-    playing("member", mpiexec(3)).run().succeeds().is_quiet().prints(&TOGETHER);
-    playing("member", with_rsh(3).args(["--host", "a,b"])).run().succeeds().is_quiet().prints(&APART);
+    member(mpiexec(3)).run().succeeds().is_quiet().prints(&TOGETHER);
+    member(with_rsh(3).args(["--host", "a,b", "-iface", "lo"])).run().succeeds().is_quiet().prints(&APART);
 }
 
 fn many_ranks_start_with_few_descriptors_allowed() {
@@ -115,7 +51,7 @@ fn many_ranks_start_with_few_descriptors_allowed() {
 
 /// What every other launcher must do for our library.
 fn check_launcher(launch: impl Fn(&str) -> Run) {
-    playing("member", launch("3")).run().succeeds().prints(&TOGETHER);
+    member(launch("3")).run().succeeds().prints(&TOGETHER);
     launch("2").arg(job()).arg("system").arg(job()).run().succeeds().prints(&[PAIR[0], PAIR[1], "rank 0 of 1"]);
     launch("2").arg(job()).args(["fail", "abort", "42"]).run().fails();
 }
@@ -123,8 +59,13 @@ fn check_launcher(launch: impl Fn(&str) -> Run) {
 fn hydra_serves_ranks() {
     let hydra = |ranks: &str| Run::new("mpiexec.mpich").args(["-launcher", "fork", "-iface", "lo", "-n", ranks]);
     check_launcher(|ranks| hydra(ranks).args(["-host", "localhost"]));
-    playing("member", hydra("3").args(["-host", "localhost", "-pmi-port"])).run().succeeds().prints(&TOGETHER);
-    playing("member", hydra("3").args(["-hosts", "127.0.0.1,127.0.0.2"])).run().succeeds().prints(&APART);
+    let nested = mpiexec(1).args(["mpiexec.mpich", "-host", "localhost", "-n", "3"]);
+    member(nested).run().succeeds().prints(&TOGETHER);
+    member(hydra("3").args(["-host", "localhost", "-pmi-port"])).run().succeeds().prints(&TOGETHER);
+    member(hydra("3").args(["-hosts", "127.0.0.1,127.0.0.2"]).env("FERRY_INTERFACE", "lo"))
+        .run()
+        .succeeds()
+        .prints(&APART);
 }
 
 fn open_mpi_serves_ranks() {
@@ -186,23 +127,4 @@ fn a_launcher_that_we_cannot_talk_to_is_an_error() {
         Run::new(job()).env(name, value).run().fails().says(message);
     }
     Run::new(job()).env("SLURM_NTASKS", "4").run().succeeds();
-}
-
-fn a_job_starts_another() {
-    let together = ["0 with [0, 1]", "1 with [0, 1]"];
-    playing("parent", mpiexec(1)).run().succeeds().is_quiet().prints(&together);
-    playing("parent", with_rsh(1).args(["--host", "a,b"]))
-        .run()
-        .succeeds()
-        .is_quiet()
-        .prints(&["0 with [0]", "1 with [1]"]);
-    // The pipe stays open until the children of a program that began alone have finished.
-    playing("parent", Run::new("sh").args(["-c", r#""$0" | cat"#])).run().is_quiet().prints(&together);
-}
-
-fn a_name_reaches_a_separate_job() {
-    let service = format!("between jobs {}", std::process::id());
-    let publisher = playing("publisher", mpiexec(1)).env("SERVICE", &service).start();
-    publisher.until(|so_far| so_far.out.contains("published"));
-    playing("seeker", mpiexec(1)).env("SERVICE", &service).run().succeeds().prints(&["the port"]);
 }

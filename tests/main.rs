@@ -14,9 +14,6 @@ mod tools;
 use libtest_mimic::Arguments;
 
 fn main() {
-    if let Ok(role) = std::env::var(joining::ROLE) {
-        return joining::play(&role).unwrap();
-    }
     let modules = [
         layers::trials,
         tools::trials,

@@ -9,7 +9,7 @@ mod names;
 pub mod own;
 mod placement;
 mod pmi;
-pub mod pmix;
+mod pmix;
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;

@@ -37,7 +37,11 @@ impl Ticket {
         let Some(text) = std::env::var_os(Self::VARIABLE) else { return Ok(None) };
         let line = Line::new(text.as_encoded_bytes());
         let (descriptor, inode) = (line.value("descriptor")?, line.value("inode")?);
-        Ok(Some(Self { descriptor, inode, agent: line.value("agent")?, place: line.value("place")? }))
+        let ticket = Self { descriptor, inode, agent: line.value("agent")?, place: line.value("place")? };
+        // Our `mpiexec` clears these, so a rank's script has run some other launcher, which is the one to join.
+        let superseded = ["PMIX_NAMESPACE", "PMI_PORT"].iter().any(|name| std::env::var_os(name).is_some())
+            || std::env::var("PMI_FD").is_ok_and(|theirs| theirs != descriptor.to_string());
+        Ok((!superseded).then_some(ticket))
     }
 }
 

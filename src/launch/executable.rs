@@ -68,7 +68,7 @@ impl Executable {
         // A stripped program has no symbols, but an MPI library names its functions in its messages.
         let bytes = std::fs::read(&self.path).ok().filter(|bytes| bytes.starts_with(&elf::ELFMAG))?;
         let names = |name: &str| memchr::memmem::find(&bytes, name.as_bytes()).is_some();
-        let loads_libraries = !self.needed.is_empty() && names("libmpi");
+        let loads_libraries = !self.needed.is_empty() && names("libmpi") && !names("PMPI_Comm_rank");
         (names("MPI_Init") && names("MPI_Comm_rank") && !loads_libraries).then_some(Stray::BuiltIn)
     }
 
@@ -102,8 +102,15 @@ impl Executable {
     }
 }
 
-/// An MPI library other than ours that a running process has loaded.
+/// An MPI library other than ours that a running process, or one that it has started, has loaded.
 pub fn foreign_library(pid: i32, tree: &Tree) -> Option<String> {
+    loaded_by(pid, tree).or_else(|| {
+        let children = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).ok()?;
+        children.split_whitespace().find_map(|child| foreign_library(child.parse().ok()?, tree))
+    })
+}
+
+fn loaded_by(pid: i32, tree: &Tree) -> Option<String> {
     let maps = std::fs::read_to_string(format!("/proc/{pid}/maps")).ok()?;
     let files = || maps.lines().filter_map(|line| Some(Path::new(&line[line.find('/')?..])));
     let named = |file: &Path, test: fn(&str) -> bool| file.file_name().and_then(OsStr::to_str).is_some_and(test);

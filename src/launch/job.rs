@@ -22,7 +22,7 @@ pub struct Job {
     universe_size: u32,
     values: HashMap<String, String>,
     in_barrier: Vec<u32>,
-    /// The rank that has joined most often, and of those that have exited well, the one that joined least often.
+    /// The rank that has joined most often, and of those that have ended, the one that joined least often.
     keenest: u32,
     idlest: Option<u32>,
     running: usize,
@@ -155,6 +155,9 @@ impl Job {
         let state = &mut self.ranks[rank as usize];
         self.running -= usize::from(!std::mem::replace(&mut state.ended, true));
         let (phase, joins, others) = (state.phase, state.joins, others || self.running > 0);
+        if self.idlest.is_none_or(|idlest| joins < self.joins(idlest)) {
+            self.idlest = Some(rank);
+        }
         let (status, reason) = match (ending, phase) {
             _ if self.stillborn => return Action::Nothing,
             (Ending::Signal(signal), _) => (128 + signal, format!("was killed by {}", describe(signal))),
@@ -163,14 +166,10 @@ impl Job {
                 (code.max(1), format!("exited with status {code} without calling MPI_Finalize"))
             }
             (Ending::Exit(code @ 1..), _) => (code, format!("exited with status {code}")),
-            _ => {
-                if self.idlest.is_none_or(|idlest| joins < self.joins(idlest)) {
-                    self.idlest = Some(rank);
-                }
-                return self.check_attendance();
-            }
+            _ => return self.check_attendance(),
         };
-        Action::Fail { rank, failure: Failure { status, reason }, fatal: phase != Phase::Finalized }
+        let awaited = phase != Phase::Finalized || joins < self.joins(self.keenest);
+        Action::Fail { rank, failure: Failure { status, reason }, fatal: awaited }
     }
 
     /// Notes that nothing more will come from a rank.

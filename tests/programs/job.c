@@ -33,6 +33,11 @@ int main(int argc, char **argv) {
   int sum = 0;
   MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   CHECK_EQ(sum, size * (size - 1) / 2);
+  if (!strcmp(mode, "host")) {
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_size(host, &size);
+  }
   finish();
   if (!strcmp(mode, "late")) {
     if (rank == 1) return 3;

@@ -1,7 +1,7 @@
 //! Joining by PMIx, which Open MPI's `mpirun` and `srun --mpi=pmix` offer. Its protocol is private, so we load libpmix.
-//!
-//! We declare the few types that we need. An integration test checks them against the real header.
 #![allow(unsafe_code)]
+
+mod types;
 
 use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
@@ -9,47 +9,11 @@ use std::ptr::{null, null_mut};
 
 use libloading::Library;
 
+use self::types::*;
 use super::foreign::Member;
 use super::{CANNOT_SPAWN, Launcher, Placement, Spawn, abort_status, missing};
 use crate::base::Result;
 use crate::{ensure, error};
-
-/// The value of a key that belongs to the job as a whole is found under this rank.
-pub const RANK_WILDCARD: u32 = u32::MAX - 1;
-pub const GLOBAL: u8 = 3;
-pub const BOOL: u16 = 1;
-pub const STRING: u16 = 3;
-pub const UINT32: u16 = 14;
-pub const BYTE_OBJECT: u16 = 27;
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Proc {
-    pub nspace: [u8; 256],
-    pub rank: u32,
-}
-
-/// `data` is a union. A number or a string's address comes first; a byte object is its address and then its length.
-#[repr(C)]
-#[derive(Default)]
-pub struct Value {
-    pub kind: u16,
-    pub data: [usize; 3],
-}
-
-#[repr(C)]
-pub struct Info {
-    pub key: [u8; 512],
-    pub flags: u32,
-    pub value: Value,
-}
-
-#[repr(C)]
-pub struct Pdata {
-    pub proc: Proc,
-    pub key: [u8; 512],
-    pub value: Value,
-}
 
 macro_rules! functions {
     ($($field:ident = $name:literal($($parameter:ty),*);)*) => {
