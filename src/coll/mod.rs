@@ -20,6 +20,8 @@ mod select;
 mod stage;
 mod tag;
 mod team;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use blocks::Blocks;

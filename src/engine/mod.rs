@@ -14,6 +14,8 @@ mod rendezvous;
 mod request;
 mod send;
 mod statistics;
+#[cfg(test)]
+pub mod sim;
 mod task;
 mod wait;
 

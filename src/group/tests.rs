@@ -48,5 +48,5 @@ proptest! {
 #[test]
 fn evenly_spaced_members_need_no_table() {
     let odd = Group::range(Peer(0), 1000).range_incl(&[[999, 0, -2]]).unwrap();
-    assert!(matches!(odd.0, Members::Strided { first: 999, stride: -2, len: 500 }));
+    assert!(matches!(odd.members, Members::Strided { first: 999, stride: -2, len: 500 }));
 }

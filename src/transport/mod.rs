@@ -6,6 +6,8 @@
 pub mod shm;
 pub mod tcp;
 pub mod watcher;
+#[cfg(test)]
+pub mod sim;
 
 use crate::base::Peer;
 use crate::datatype::Buffer;

@@ -1,0 +1,69 @@
+//! The selection table against the simulator's cost model, and what crosses between hosts.
+
+use std::fmt::Debug;
+
+use super::{Job, PLACEMENTS, buffer};
+use crate::base::algorithms::*;
+use crate::base::{Settings, mpi};
+use crate::coll::{Blocks, Round};
+use crate::transport::sim::Conditions;
+
+fn steady(size: usize) -> Job {
+    Job { settings: Settings::default(), conditions: Conditions::steady(), ..Job::new(size) }
+}
+
+/// The table's choice takes at most half as long again as the best algorithm.
+fn check_choice(
+    setting: &str,
+    algorithms: &[impl Debug],
+    lengths: [usize; 2],
+    program: impl AsyncFn(&Round, usize) + Copy + 'static,
+) {
+    for bytes in lengths {
+        let ticks = |job: Job| job.run(async move |round| program(round, bytes).await).network.borrow().now;
+        let forced: Vec<_> = algorithms.iter().map(|algorithm| ticks(steady(32).with(setting, algorithm))).collect();
+        let (chosen, best) = (ticks(steady(32)), forced.iter().min().unwrap());
+        assert!(
+            2 * chosen <= 3 * best,
+            "{setting} of {bytes} bytes takes {chosen} ticks; {algorithms:?} take {forced:?}"
+        );
+    }
+}
+
+#[test]
+fn the_table_chooses_well_for_short_and_long_messages() {
+    check_choice("bcast", Bcast::ALL, [8, 1 << 20], async |round: &Round, bytes| {
+        round.bcast(&buffer(&mut vec![0u8; bytes]), 0).await.unwrap();
+    });
+    check_choice("allreduce", Allreduce::ALL, [8, 256 << 10], async |round: &Round, bytes| {
+        round.allreduce_slice(&mut vec![0u64; bytes / 8], mpi::BOR).await.unwrap();
+    });
+    check_choice("allgather", Allgather::ALL, [8, 32 << 10], async |round: &Round, bytes| {
+        round.allgather(None, &Blocks::Even(buffer(&mut vec![0u8; 32 * bytes]), bytes)).await.unwrap();
+    });
+    check_choice("alltoall", Alltoall::ALL, [8, 4 << 10], async |round: &Round, bytes| {
+        let mut vectors = [vec![0u8; 32 * bytes], vec![0u8; 32 * bytes]];
+        let [send, receive] = vectors.each_mut().map(|vector| Blocks::Even(buffer(vector), bytes));
+        round.alltoall(Some(&send), &receive).await.unwrap();
+    });
+}
+
+fn crossings(job: Job, program: impl AsyncFn(&Round) + 'static) -> usize {
+    let cluster = job.run(program);
+    let traffic = &cluster.network.borrow().traffic;
+    let crossing = traffic.iter().filter(|((from, to), _)| (job.host)(from.0) != (job.host)(to.0));
+    crossing.map(|(_, traffic)| traffic.packets).sum()
+}
+
+#[test]
+fn only_one_rank_of_each_host_talks_to_the_others() {
+    // Four hosts exchange eight messages in two steps.
+    let (blocked, cyclic) = (Job { host: PLACEMENTS[2], ..steady(16) }, Job { host: |rank| rank % 4, ..steady(16) });
+    let sum = async |round: &Round| assert_eq!(round.allreduce_value(1.0, mpi::SUM).await.unwrap(), 16.0);
+    assert_eq!(crossings(blocked, sum), 8);
+    assert_eq!(crossings(cyclic.clone().with("reproducible", false), sum), 8);
+    assert_eq!(crossings(cyclic.clone(), sum), 12 + 3);
+    assert_eq!(crossings(cyclic.clone(), async |round| round.barrier().await.unwrap()), 8);
+    assert_eq!(crossings(cyclic.clone(), async |round| assert_eq!(round.bcast_value(7, 5).await.unwrap(), 7)), 3);
+    assert_eq!(crossings(cyclic, async |round| assert_eq!(round.allgather_value(7).await.unwrap(), [7; 16])), 8);
+}

@@ -1,0 +1,58 @@
+//! Real engines on a simulated network, for tests with more ranks than there are cores.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::Engine;
+use crate::base::{Peer, Settings, Status};
+use crate::transport::Transport;
+use crate::transport::sim::{Conditions, Network, Port};
+
+pub struct Cluster {
+    pub engines: Vec<Rc<Engine>>,
+    pub network: Rc<RefCell<Network>>,
+}
+
+impl Cluster {
+    pub fn new(size: usize, conditions: Conditions, settings: &Settings, crowded: bool) -> Self {
+        let network = Rc::new(RefCell::new(Network::new(size, conditions)));
+        let engine = |rank| {
+            let engine = Engine::new(settings.clone());
+            engine.lock.acquire();
+            engine.connect(Transport::new(None, Some(Box::new(Port(network.clone(), Peer(rank))))), crowded);
+            Rc::new(engine)
+        };
+        Self { engines: (0..size as u32).map(engine).collect(), network }
+    }
+
+    /// Runs a program on every rank until nothing more can happen. A rank that is dead or stuck has no result.
+    pub fn run<T: 'static, F: Future<Output = T> + 'static>(&self, program: impl Fn(usize) -> F) -> Vec<Option<T>> {
+        let results = Rc::new(RefCell::new(self.engines.iter().map(|_| None).collect::<Vec<_>>()));
+        for (rank, engine) in self.living() {
+            let (future, results) = (program(rank), results.clone());
+            engine.detach(engine.spawn(async move {
+                let result = future.await;
+                results.borrow_mut()[rank] = Some(result);
+                Ok(Status::EMPTY)
+            }));
+        }
+        while self.tick() {}
+        results.take()
+    }
+
+    /// Lets every rank do what it can in the next tick, and says whether more may happen after it.
+    pub fn tick(&self) -> bool {
+        self.network.borrow_mut().now += 1;
+        let mut worked = false;
+        for (_, engine) in self.living() {
+            while engine.progress() {
+                worked = true;
+            }
+        }
+        worked || !self.network.borrow().is_quiet()
+    }
+
+    fn living(&self) -> impl Iterator<Item = (usize, &Rc<Engine>)> {
+        self.engines.iter().enumerate().filter(|&(rank, _)| !self.network.borrow().is_dead(Peer(rank as u32)))
+    }
+}
