@@ -105,8 +105,6 @@ async fn between_sides(stage: &Stage<'_>, other: Stage<'_>, send: &Buffer, recei
     if stage.rank == 0 {
         gather(&other, None, receive, other.rank).await;
     }
-    if let Some(sent) = sent {
-        other.note(sent.await, 0);
-    }
+    other.finish_send(sent).await;
     share(stage, receive, other.size).await
 }

@@ -46,18 +46,13 @@ async fn doubling(stage: &Stage<'_>, how: &Reduction, send: Operands, out: Opera
         stage.receive(twin, &how.buffer(out)).await;
         return Ok(());
     }
-    let room = how.temporary(stage, out.count)?;
-    let (arrival, slot) = (room.operands, order.slot(stage.rank));
     if let Some(twin) = twin {
-        stage.receive(twin, &how.buffer(arrival)).await;
-        how.combine(stage.engine(), held, arrival, out).await;
+        how.absorb(stage, twin, held, out).await?;
         held = out;
     }
     for width in order.widths() {
-        let partner = order.first(slot ^ width);
-        stage.exchange(partner, &how.buffer(held), partner, &how.buffer(arrival)).await;
-        let (left, right) = if partner < stage.rank { (arrival, held) } else { (held, arrival) };
-        how.combine(stage.engine(), left, right, out).await;
+        let partner = order.first(order.slot(stage.rank) ^ width);
+        how.trade(stage, partner, partner, held, out).await?;
         held = out;
     }
     how.copy(held, out);

@@ -136,7 +136,7 @@ async fn evaluate(
         let top = index.count_ones() as usize;
         stage.receive(first, &how.buffer(level(top))).await;
         if let Some(twin) = order.twin(first) {
-            how.absorb_as(stage, twin, false, level(top), level(top)).await?;
+            how.absorb_with(stage, twin, false, level(top), level(top), None).await?;
         }
         for below in (top - index.trailing_ones() as usize..top).rev() {
             how.combine(stage.engine(), level(below), level(below + 1), level(below)).await;

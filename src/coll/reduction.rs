@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::stage::Stage;
 use crate::base::Result;
 use crate::datatype::{Buffer, Datatype, Lease, Scratch};
-use crate::engine::{Engine, Fold};
+use crate::engine::{Engine, Fold, Pending};
 use crate::op::{Kernel, Op};
 
 /// From this many bytes on, a pass over the data costs more than the request that a fold needs.
@@ -132,26 +132,52 @@ impl Reduction {
     }
 
     /// Sets `out` to `held`, which it may be, combined with what a member sends. The lower rank is the left operand.
-    pub(super) async fn absorb(&self, stage: &Stage<'_>, from: usize, held: Operands, out: Operands) -> Result {
-        self.absorb_as(stage, from, from < stage.rank, held, out).await
+    #[inline]
+    pub(super) fn absorb(
+        &self,
+        stage: &Stage<'_>,
+        from: usize,
+        held: Operands,
+        out: Operands,
+    ) -> impl Future<Output = Result> {
+        self.absorb_with(stage, from, from < stage.rank, held, out, None)
     }
 
-    pub(super) async fn absorb_as(
+    /// As `absorb`, while sending `held` to a member.
+    #[inline]
+    pub(super) fn trade(
+        &self,
+        stage: &Stage<'_>,
+        to: usize,
+        from: usize,
+        held: Operands,
+        out: Operands,
+    ) -> impl Future<Output = Result> {
+        self.absorb_with(stage, from, from < stage.rank, held, out, stage.start_send(to, &self.buffer(held)))
+    }
+
+    /// `sending` may still be reading `held`.
+    #[inline]
+    pub(super) async fn absorb_with(
         &self,
         stage: &Stage<'_>,
         from: usize,
         arrival_first: bool,
         held: Operands,
         out: Operands,
+        sending: Option<Pending<'_>>,
     ) -> Result {
         let bytes = self.bytes(out);
-        if let Some(kernel) = self.kernel.filter(|_| self.plain.is_power_of_two() && bytes >= FOLD_MIN) {
+        let folds = bytes >= FOLD_MIN && self.plain.is_power_of_two() && (sending.is_none() || held != out);
+        if let Some(kernel) = self.kernel.filter(|_| folds) {
             let fold = Fold { kernel, other: held.address, arrival_first };
             stage.note(stage.start_fold(from, self.buffer(out), fold).await, bytes);
+            stage.finish_send(sending).await;
             return Ok(());
         }
         let room = self.temporary(stage, out.count)?;
         stage.receive(from, &self.buffer(room.operands)).await;
+        stage.finish_send(sending).await;
         let (left, right) = if arrival_first { (room.operands, held) } else { (held, room.operands) };
         self.combine(stage.engine(), left, right, out).await;
         Ok(())

@@ -1,6 +1,6 @@
 //! Prefix reductions. At each step a member doubles the run of ranks, ending with itself, that it has reduced.
 
-use super::stage::{Batch, Stage};
+use super::stage::Stage;
 use super::{Operands, Reduction, Round};
 use crate::base::Result;
 
@@ -15,14 +15,12 @@ impl Round {
     pub async fn exscan(&self, how: &Reduction, send: Operands, receive: Operands) -> Result {
         let stage = self.stage();
         let room = how.temporary(&stage, if stage.rank == 0 { 0 } else { send.count })?;
-        let mut batch = Batch::default();
-        if stage.rank + 1 < stage.size {
-            batch.send(&stage, stage.rank + 1, &how.buffer(send));
-        }
+        let sending =
+            if stage.rank + 1 < stage.size { stage.start_send(stage.rank + 1, &how.buffer(send)) } else { None };
         if stage.rank > 0 {
             stage.receive(stage.rank - 1, &how.buffer(room.operands)).await;
         }
-        batch.wait(&stage).await;
+        stage.finish_send(sending).await;
         if stage.rank > 0 {
             prefix(&stage, 1, how, room.operands, receive).await?;
         }
@@ -32,25 +30,18 @@ impl Round {
 
 /// Scans the members from `first` on.
 async fn prefix(stage: &Stage<'_>, first: usize, how: &Reduction, send: Operands, out: Operands) -> Result {
-    let (mut held, mut sends) = (send, Batch::default());
+    let mut held = send;
     for distance in stage.doublings() {
-        if stage.rank + distance < stage.size {
-            sends.send(stage, stage.rank + distance, &how.buffer(held));
+        let to = Some(stage.rank + distance).filter(|&to| to < stage.size);
+        let from = stage.rank.checked_sub(distance).filter(|&from| from >= first);
+        match (to, from) {
+            (Some(to), Some(from)) => how.trade(stage, to, from, held, out).await?,
+            (Some(to), None) => stage.send(to, &how.buffer(held)).await,
+            (None, Some(from)) => how.absorb(stage, from, held, out).await?,
+            (None, None) => {}
         }
-        if first + distance > stage.rank {
-            continue;
-        }
-        if held == out && stage.rank + distance < stage.size {
-            let room = how.temporary(stage, out.count)?;
-            stage.receive(stage.rank - distance, &how.buffer(room.operands)).await;
-            sends.wait(stage).await;
-            how.combine(stage.engine(), room.operands, held, out).await;
-        } else {
-            how.absorb(stage, stage.rank - distance, held, out).await?;
-        }
-        held = out;
+        held = if from.is_some() { out } else { held };
     }
     how.copy(held, out);
-    sends.wait(stage).await;
     Ok(())
 }

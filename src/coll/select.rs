@@ -61,7 +61,7 @@ table! {
     }
     allreduce: Allreduce {
         Flat if crowded && size > 2 && bytes <= 16 * KIB,
-        Halving if bytes > 8 * KIB && bytes >= 64 * size,
+        Halving if bytes > if size > 4 { 4 * KIB } else { 16 * KIB },
         Doubling,
     }
     reduce_scatter: ReduceScatter {

@@ -131,9 +131,7 @@ impl<'a> Stage<'a> {
 
     #[inline]
     pub async fn send(&self, to: usize, buffer: &Buffer) {
-        if let Some(send) = self.start_send(to, buffer) {
-            self.note(send.await, 0);
-        }
+        self.finish_send(self.start_send(to, buffer)).await;
     }
 
     #[inline]
@@ -155,9 +153,7 @@ impl<'a> Stage<'a> {
     pub async fn exchange(&self, to: usize, outgoing: &Buffer, from: usize, incoming: &Buffer) {
         let send = self.start_send(to, outgoing);
         self.receive(from, incoming).await;
-        if let Some(send) = send {
-            self.note(send.await, 0);
-        }
+        self.finish_send(send).await;
     }
 
     /// Gives nothing if the send is already complete.
@@ -166,6 +162,13 @@ impl<'a> Stage<'a> {
         let envelope = Envelope { context: self.round.context, source: self.round.team.rank as i32, tag: self.tag };
         let id = self.engine().start_send(self.group.peer(self.member(to)), envelope, buffer, Mode::Standard);
         (id != RequestId::DONE).then(|| self.engine().pending(id))
+    }
+
+    #[inline]
+    pub async fn finish_send(&self, send: Option<Pending<'_>>) {
+        if let Some(send) = send {
+            self.note(send.await, 0);
+        }
     }
 
     pub fn start_receive(&self, from: usize, buffer: &Buffer) -> Pending<'a> {
