@@ -48,6 +48,8 @@ table! {
         Flat if crowded && bytes <= 4 * KIB,
         Direct if crowded,
         Bruck if bytes <= 8 * KIB,
+        Direct if size <= 32,
+        Bruck if bytes <= 64 * KIB,
         Ring,
     }
     alltoall: Alltoall {

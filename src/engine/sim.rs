@@ -37,7 +37,7 @@ impl Cluster {
             }));
         }
         while self.tick() {}
-        results.take()
+        results.borrow_mut().iter_mut().map(Option::take).collect()
     }
 
     /// Lets every rank do what it can in the next tick, and says whether more may happen after it.

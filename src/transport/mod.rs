@@ -4,10 +4,10 @@
 #![allow(unsafe_code)]
 
 pub mod shm;
-pub mod tcp;
-pub mod watcher;
 #[cfg(test)]
 pub mod sim;
+pub mod tcp;
+pub mod watcher;
 
 use crate::base::Peer;
 use crate::datatype::Buffer;
