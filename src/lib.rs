@@ -15,6 +15,7 @@ pub mod coll;
 pub mod comm;
 pub mod rma;
 pub mod part;
+pub mod spawn;
 pub mod runtime;
 pub mod api;
 pub mod ffi;

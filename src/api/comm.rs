@@ -143,7 +143,7 @@ pub fn create_inter(
 ) -> Result<CommHandle> {
     comm.require_intra()?;
     let leader = leader("local_leader", local_leader, &comm.team.local)?.0;
-    let team = comm.process.bridge(&comm.team, leader, || {
+    let team = rt.network().bridge(&comm.team, leader, || {
         let peer_comm = rt.comms.get(peer_comm)?;
         Ok((self::leader("remote_leader", remote_leader, &peer_comm.peers)?.1, (peer_comm.context, tag)))
     })?;

@@ -15,6 +15,7 @@ pub fn init(rt: &Runtime) -> Result {
 pub fn init_thread(rt: &Runtime, required: i32) -> Result<i32> {
     rt.init(required)?;
     info::predefine_env(rt);
+    super::process::meet_parents(rt)?;
     Ok(required)
 }
 

@@ -27,6 +27,7 @@ pub mod p2p;
 pub mod pack;
 pub mod partitioned;
 pub mod probe;
+pub mod process;
 pub mod request;
 pub mod rma;
 pub mod status;

@@ -71,6 +71,8 @@ settings! {
         "tcp or ofi sends every pair's messages through TCP or libfabric, as if each rank had a host of its own.";
     interface: String = "",
         "The network interfaces that TCP may use: names or subnets, separated by commas. By default, all.";
+    connect_timeout: u64 = "60",
+        "The seconds for which MPI_Comm_connect waits to be accepted. 0 means for ever.";
     rsh: String = "",
         "The program through which mpiexec reaches other hosts, called as PROGRAM HOST COMMAND. By default, srun or ssh.";
     host_timeout: u64 = "30",

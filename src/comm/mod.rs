@@ -1,5 +1,6 @@
 //! Communicators and what hangs on them.
 
+mod acquaint;
 mod attributes;
 mod create;
 mod dims;
@@ -16,6 +17,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
+pub use acquaint::{Channel, share};
 pub use attributes::{Attributes, Keyvals};
 pub use dims::create_dims;
 pub use directory::{Directory, Job, Run};

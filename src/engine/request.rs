@@ -249,6 +249,14 @@ impl Engine {
         state.complete(id);
     }
 
+    /// Whether no send or receive in this context is still under way.
+    pub fn is_quiet(&self, context: crate::wire::Context) -> bool {
+        self.state().requests.iter().all(|(_, request)| match &request.work {
+            Work::Send(transit) | Work::Receive(transit, _) => request.done || transit.envelope.context != context,
+            _ => true,
+        })
+    }
+
     /// How many requests have ever completed.
     #[inline]
     pub fn completions(&self) -> u64 {

@@ -59,6 +59,9 @@ pub struct Runtime {
     pub boot: RefCell<Option<Boot>>,
     process: OnceCell<Rc<Process>>,
     network: OnceCell<Rc<Network>>,
+    pub ports: RefCell<Vec<Rc<crate::spawn::Port>>>,
+    /// The intercommunicator to the processes that spawned this one.
+    pub parent: RefCell<std::rc::Weak<Comm>>,
     pub phase: Cell<Phase>,
     /// The open sessions, and the world model while it runs.
     users: Cell<usize>,
@@ -151,6 +154,8 @@ impl Runtime {
             boot: RefCell::default(),
             process: OnceCell::new(),
             network: OnceCell::new(),
+            ports: RefCell::default(),
+            parent: RefCell::default(),
             phase: Cell::new(Phase::Before),
             users: Cell::new(0),
             thread_level: Cell::new(mpi::THREAD_MULTIPLE),

@@ -72,6 +72,7 @@ impl Runtime {
         if self.has_left.replace(true) {
             Ok(())
         } else {
+            self.ports.take();
             self.engine.close_link();
             self.boot.borrow_mut().as_mut().map_or(Ok(()), Boot::finalize)
         }

@@ -59,3 +59,9 @@ pub fn export(name: &str, value: &str) {
     // library may change.
     unsafe { std::env::set_var(name, value) };
 }
+
+/// Reads a variable, and keeps it from the programs that this process will start.
+pub fn take_variable(name: &str) -> Option<String> {
+    // SAFETY: as for `export`.
+    std::env::var(name).ok().inspect(|_| unsafe { std::env::remove_var(name) })
+}

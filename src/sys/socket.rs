@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::time::Duration;
 
 use rustix::net::sockopt;
@@ -73,6 +73,18 @@ pub fn is_delivered(socket: BorrowedFd) -> bool {
     // SAFETY: the request writes one int.
     unsafe { libc::ioctl(socket.as_raw_fd(), libc::TIOCOUTQ, &mut unacknowledged) };
     unacknowledged == 0 || sockopt::socket_domain(socket) == Ok(rustix::net::AddressFamily::UNIX)
+}
+
+/// Our own descriptor for a socket of the program's, which must be connected.
+pub fn duplicate(number: RawFd) -> io::Result<OwnedFd> {
+    // SAFETY: the call fails on a number that is not open, and otherwise gives a descriptor that nobody owns.
+    let socket = match unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, 0) } {
+        ..0 => return Err(io::Error::last_os_error()),
+        // SAFETY: as above.
+        copy => unsafe { OwnedFd::from_raw_fd(copy) },
+    };
+    rustix::net::getpeername(&socket)?;
+    Ok(socket)
 }
 
 /// Raises the limit on open files as far as we may, and says whether that changed it.

@@ -1,0 +1,138 @@
+//! Ports. A port's name holds its addresses and a random token, which a caller must prove that it knows.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::io::ErrorKind;
+use std::os::fd::OwnedFd;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+
+use super::line::{Line, wait_for};
+use crate::base::Result;
+use crate::base::settings::Carrier;
+use crate::boot::random;
+use crate::engine::Engine;
+use crate::error;
+use crate::transport::tcp::{Card, Connector, Identity, Name, derive};
+
+const PREFIX: &str = "ferry-";
+/// The least `MPI_MAX_PORT_NAME` among the ABIs, less the terminator.
+const LONGEST_NAME: usize = 255;
+
+type Token = [u8; 16];
+
+pub struct Port {
+    pub name: String,
+    engine: Rc<Engine>,
+    connector: Connector,
+    callers: RefCell<VecDeque<Arc<OwnedFd>>>,
+    /// Another thread may be accepting when the port is closed.
+    pub is_closed: Cell<bool>,
+}
+
+impl Port {
+    /// Other hosts can reach it only if it is on the `network`.
+    pub fn open(engine: &Rc<Engine>, network: bool) -> Result<Self> {
+        let (token, settings) = (random()?, engine.settings.borrow());
+        let mut connector = Connector::start(identity(&token), String::new(), &settings)?;
+        if network || settings.transport == Carrier::Tcp {
+            connector.listen(settings.transport == Carrier::Tcp, network)?;
+        }
+        let name = encode(&token, connector.card.clone());
+        Ok(Self { name, engine: engine.clone(), connector, callers: RefCell::default(), is_closed: Cell::new(false) })
+    }
+
+    /// Waits for the next caller that has not given up.
+    pub fn accept(&self) -> Result<Line> {
+        loop {
+            let is_over = || self.is_closed.get() || !self.callers.borrow().is_empty();
+            let _ = is_over() || wait_for(&self.engine, self.connector.descriptor(), PollFlags::IN, is_over).is_ok();
+            crate::ensure!(!self.is_closed.get(), ERR_PORT, "the port has been closed");
+            self.callers.borrow_mut().extend(self.connector.events().into_iter().filter_map(|(_, socket)| socket.ok()));
+            let Some(socket) = self.callers.borrow_mut().pop_front() else { continue };
+            let line = Line { engine: self.engine.clone(), socket, key: self.connector.identity.key };
+            // A caller that answers this byte no longer minds its deadline.
+            if line.transfer(&[0], 1, None).is_ok() {
+                return Ok(line);
+            }
+        }
+    }
+}
+
+/// Calls a port, and waits at most `patience` for its owner to accept.
+pub fn dial(engine: &Rc<Engine>, name: &str, patience: Option<Duration>) -> Result<Line> {
+    let (token, card) =
+        decode(name).ok_or_else(|| error!(ERR_PORT, "port_name is {name:?}, but must come from MPI_Open_port"))?;
+    let (port, deadline) = (identity(&token), patience.and_then(|patience| Instant::now().checked_add(patience)));
+    let explain = |cause: std::io::Error| match cause.kind() {
+        ErrorKind::TimedOut => error!(
+            ERR_PORT,
+            "nobody has accepted on the port within {:?}; the info key `timeout` or FERRY_CONNECT_TIMEOUT sets that",
+            patience.unwrap_or_default()
+        ),
+        _ => error!(ERR_PORT, "the port was closed before the connection was accepted"),
+    };
+    let connector = Connector::start(identity(&random()?), String::new(), &engine.settings.borrow())?;
+    connector.call(port, card, false);
+    let socket = loop {
+        let is_over = || deadline.is_some_and(|end| Instant::now() > end);
+        wait_for(engine, connector.descriptor(), PollFlags::IN, is_over).map_err(explain)?;
+        if let Some((_, outcome)) = connector.events().pop() {
+            break outcome.map_err(|reason| error!(ERR_PORT, "the port is closed or out of reach: {reason}"))?;
+        }
+    };
+    let line = Line { engine: engine.clone(), socket, key: port.key };
+    line.transfer(&[], 1, deadline).and_then(|turn| line.transfer(&turn, 0, None)).map_err(explain)?;
+    Ok(line)
+}
+
+/// To the connector, a port is the only process of a job of its own.
+fn identity(token: &Token) -> Identity {
+    let job = bytemuck::pod_read_unaligned(&derive(token, "port name", &[])[..8]);
+    Identity { name: Name { job, job_size: 1, rank: 0 }, key: derive(token, "port key", &[]) }
+}
+
+/// Leaves out the last addresses if there are too many.
+fn encode(token: &Token, mut card: Card) -> String {
+    loop {
+        let name = format!("{PREFIX}{}{}", hex::encode(token), hex::encode(card.encode()));
+        if name.len() <= LONGEST_NAME || card.addresses.pop().is_none() {
+            return name;
+        }
+    }
+}
+
+fn decode(name: &str) -> Option<(Token, Card)> {
+    let bytes = hex::decode(name.trim().strip_prefix(PREFIX)?).ok()?;
+    let (token, card) = bytes.split_first_chunk()?;
+    Some((*token, Card::decode(card)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::{IpAddr, SocketAddr};
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_name_fits_and_keeps_the_first_addresses(token: Token, host: u64, addresses: Vec<(IpAddr, u16)>) {
+            let addresses: Vec<_> = addresses.into_iter().map(SocketAddr::from).collect();
+            let name = encode(&token, Card { host, addresses: addresses.clone(), host_name: String::new() });
+            let (found, card) = decode(&format!(" {name}\r\n")).unwrap();
+            prop_assert!(name.len() <= LONGEST_NAME && card.addresses.len() >= addresses.len().min(5));
+            prop_assert!((found, card.host) == (token, host) && addresses.starts_with(&card.addresses));
+        }
+
+        #[test]
+        fn a_name_that_is_cut_short_is_refused(token: Token, address: (IpAddr, u16), cut: usize) {
+            let name = encode(&token, Card { addresses: vec![address.into()], ..Card::default() });
+            prop_assert_eq!(decode(&name[..cut % name.len()]), None);
+        }
+    }
+}
