@@ -4,7 +4,6 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +11,7 @@ use super::Process;
 use crate::base::{Peer, Result};
 use crate::boot::failed;
 use crate::error;
-use crate::transport::Link;
+use crate::transport::ofi::{Endpoint, Fabric};
 use crate::transport::tcp::{self, Card, Connector, Contacts, Identity, Key, Name, Streams};
 use crate::transport::watcher::Watcher;
 
@@ -44,14 +43,19 @@ impl Network {
         Rc::new(Self { process, host_name, home, connector: OnceCell::new(), keys, cards: RefCell::default() })
     }
 
-    /// Gives the engine its link, which `finish` makes from the streams. No network port is open yet.
-    pub fn open(self: &Rc<Self>, finish: impl FnOnce(Streams, Arc<Watcher>) -> Result<Box<dyn Link>>) -> Result {
+    /// Gives the engine its link. No TCP port is open yet.
+    pub fn open(self: &Rc<Self>, fabric: Option<Endpoint>) -> Result {
         let (engine, identity) = (&self.process.engine, self.identity(self.process.me)?);
-        let connector = Connector::start(identity, self.host_name.clone(), &engine.settings.borrow())?;
+        let mut connector = Connector::start(identity, self.host_name.clone(), &engine.settings.borrow())?;
+        connector.card.fabric = fabric.as_ref().map(Fabric::address).transpose()?.unwrap_or_default();
         let connector = Rc::new(RefCell::new(connector));
         engine.add_link(|control| {
             let watcher = Watcher::start(control).map_err(failed("watch the network"))?;
-            finish(Streams::new(self.clone(), connector.clone(), watcher.clone())?, watcher)
+            let streams = Streams::new(self.clone(), connector.clone(), watcher.clone())?;
+            Ok(match fabric {
+                Some(endpoint) => Box::new(Fabric::new(endpoint, identity, streams, self.clone(), watcher)?),
+                None => Box::new(streams),
+            })
         })?;
         self.connector.get_or_init(|| connector);
         Ok(())
@@ -60,7 +64,7 @@ impl Network {
     /// Our own card, once we listen on the loopback interface and on the others as is asked.
     pub fn listen(self: &Rc<Self>, loopback: bool, network: bool) -> Result<Card> {
         if self.connector.get().is_none() {
-            self.open(|streams, _| Ok(Box::new(streams)))?;
+            self.open(None)?;
         }
         let mut connector = self.connector.get().expect("the link is open").borrow_mut();
         if loopback || network {

@@ -113,9 +113,12 @@ impl Engine {
 
     /// Takes leave of the peers beyond the link, and waits until exiting can lose nothing that we sent.
     pub fn close_link(&self) {
-        self.wait_until(|| self.is_settled());
+        if self.state().transport.link.is_none() {
+            return;
+        }
+        self.wait_until(|| self.state().busy.is_empty());
         self.state().transport.link.iter_mut().for_each(|link| link.close());
-        self.wait_until(|| self.is_settled());
+        self.wait_until(|| self.state().transport.link().is_idle());
     }
 
     #[inline(always)]

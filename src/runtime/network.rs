@@ -9,7 +9,9 @@ use crate::base::settings::Carrier;
 use crate::base::{Peer, Result, Settings, mpi};
 use crate::boot::{Boot, Placement, failed};
 use crate::comm::{Home, Network};
-use crate::{ensure, sys};
+use crate::sys;
+use crate::transport::ofi::{self, Endpoint};
+use crate::transport::tcp::Interfaces;
 
 const CARD: &str = "ferry-card";
 
@@ -35,8 +37,17 @@ impl Runtime {
         if boot.placement.hosts() == 1 {
             return Ok(());
         }
-        let carrier = self.engine.settings.borrow().transport;
-        ensure!(carrier != Carrier::Ofi, ERR_UNSUPPORTED_OPERATION, "this version of Ferry does not support libfabric");
+        let settings = self.engine.settings.borrow().clone();
+        let carrier = settings.transport;
+        let endpoint = || {
+            let own = Interfaces::find(&settings)?.wanted(hosts == 1, hosts > 1);
+            Endpoint::open(&own, hosts > 1, carrier == Carrier::Ofi)
+        };
+        network.open(match carrier {
+            Carrier::Ofi => Some(endpoint()?),
+            Carrier::Auto if ofi::has_hardware() => endpoint().ok(),
+            _ => None,
+        })?;
         boot.put(CARD, &network.listen(carrier == Carrier::Tcp, hosts > 1)?.encode())?;
         boot.fence()
     }

@@ -123,7 +123,7 @@ mod tests {
         #[test]
         fn a_name_fits_and_keeps_the_first_addresses(token: Token, host: u64, addresses: Vec<(IpAddr, u16)>) {
             let addresses: Vec<_> = addresses.into_iter().map(SocketAddr::from).collect();
-            let name = encode(&token, Card { host, addresses: addresses.clone(), host_name: String::new() });
+            let name = encode(&token, Card { host, addresses: addresses.clone(), ..Card::default() });
             let (found, card) = decode(&format!(" {name}\r\n")).unwrap();
             prop_assert!(name.len() <= LONGEST_NAME && card.addresses.len() >= addresses.len().min(5));
             prop_assert!((found, card.host) == (token, host) && addresses.starts_with(&card.addresses));

@@ -3,6 +3,7 @@
 //! Nothing here blocks. A sender that finds no room is told so, and tries again later.
 #![allow(unsafe_code)]
 
+pub mod ofi;
 pub mod shm;
 #[cfg(test)]
 pub mod sim;

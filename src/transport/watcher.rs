@@ -21,6 +21,7 @@ pub struct Watcher {
     pub ready: OwnedFd,
     /// Holds `ready`, for one event at a time.
     trigger: OwnedFd,
+    control: &'static Control,
     polls: AtomicU32,
     has_sleeper: AtomicBool,
 }
@@ -31,9 +32,9 @@ impl Watcher {
         let (ready, trigger) =
             (epoll::create(epoll::CreateFlags::CLOEXEC)?, epoll::create(epoll::CreateFlags::CLOEXEC)?);
         epoll::add(&trigger, &ready, epoll::EventData::new_u64(0), epoll::EventFlags::ONESHOT)?;
-        let watcher = Arc::new(Self { ready, trigger, polls: 0.into(), has_sleeper: false.into() });
+        let watcher = Arc::new(Self { ready, trigger, control, polls: 0.into(), has_sleeper: false.into() });
         let theirs = watcher.clone();
-        sys::thread::spawn("ferry-watcher", move || theirs.watch(control))?;
+        sys::thread::spawn("ferry-watcher", move || theirs.watch())?;
         Ok(watcher)
     }
 
@@ -49,12 +50,16 @@ impl Watcher {
         self.arm();
     }
 
+    pub fn ring(&self) {
+        self.control.bell.ring();
+    }
+
     fn arm(&self) {
         let once = epoll::EventFlags::IN | epoll::EventFlags::ONESHOT;
         epoll::modify(&self.trigger, &self.ready, epoll::EventData::new_u64(0), once).expect("it is in the set");
     }
 
-    fn watch(&self, control: &Control) {
+    fn watch(&self) {
         let (mut events, mut is_armed) = (Vec::with_capacity(1), false);
         loop {
             let polls = self.polls.load(Relaxed);
@@ -64,9 +69,9 @@ impl Watcher {
                 is_armed = false;
                 // If the sleeper has left meanwhile, the next tick finds the work again.
                 if !self.has_sleeper.swap(false, Relaxed) {
-                    control.nudge();
+                    self.control.nudge();
                 }
-                control.bell.ring();
+                self.ring();
             } else if self.polls.load(Relaxed) == polls {
                 is_armed = true;
                 self.arm();

@@ -21,6 +21,8 @@ pub struct Card {
     /// Stands for one network namespace of one running kernel, within which Unix sockets serve.
     pub host: u64,
     pub addresses: Vec<SocketAddr>,
+    /// The provider and address of its libfabric endpoint, if it has one. At most 65535 bytes.
+    pub fabric: Vec<u8>,
     /// For messages.
     pub host_name: String,
 }
@@ -32,7 +34,7 @@ impl Card {
         let kernel = kernel.unwrap_or_else(|_| rustix::system::uname().nodename().to_bytes().into());
         let network = std::fs::read_link("/proc/self/ns/net").unwrap_or_default();
         let digest = Sha256::new().chain_update(kernel).chain_update(network.as_os_str().as_encoded_bytes()).finalize();
-        Self { host: bytemuck::pod_read_unaligned(&digest[..8]), addresses: Vec::new(), host_name }
+        Self { host: bytemuck::pod_read_unaligned(&digest[..8]), host_name, ..Self::default() }
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -45,6 +47,7 @@ impl Card {
             bytes.extend(address.port().to_le_bytes());
         }
         bytes.push(0);
+        bytes.extend((self.fabric.len() as u16).to_le_bytes().iter().chain(&self.fabric));
         bytes.extend(self.host_name.bytes());
         bytes
     }
@@ -56,13 +59,16 @@ impl Card {
         let (host, mut addresses) = (u64::from_le_bytes(take(&mut bytes)?), Vec::new());
         loop {
             let ip = match take(&mut bytes)? {
-                [0] => return Some(Self { host, addresses, host_name: str::from_utf8(bytes).ok()?.into() }),
+                [0] => break,
                 [4] => IpAddr::from(take::<4>(&mut bytes)?),
                 [6] => IpAddr::from(take::<16>(&mut bytes)?),
                 _ => return None,
             };
             addresses.push(SocketAddr::new(ip, u16::from_le_bytes(take(&mut bytes)?)));
         }
+        let len = u16::from_le_bytes(take(&mut bytes)?);
+        let (fabric, host_name) = bytes.split_at_checked(len.into())?;
+        Some(Self { host, addresses, fabric: fabric.into(), host_name: str::from_utf8(host_name).ok()?.into() })
     }
 }
 
@@ -110,24 +116,26 @@ impl Interfaces {
         Ok(Self { all, chosen: (!words.is_empty()).then_some(chosen) })
     }
 
-    /// Opens a port on each address that is to be used, and notes it on the card.
+    /// The addresses that the user has chosen, or else those of the loopback interface or of the others.
+    pub fn wanted(&self, loopback: bool, network: bool) -> Vec<IpAddr> {
+        let is_wanted = |ip: &IpAddr| self.chosen.is_some() || if ip.is_loopback() { loopback } else { network };
+        self.chosen.as_ref().unwrap_or(&self.all).iter().map(IpNet::addr).filter(is_wanted).collect()
+    }
+
+    /// Opens a port on each wanted address, and notes it on the card.
     pub fn listen(&self, card: &mut Card, loopback: bool, network: bool) -> Result<Vec<OwnedFd>> {
-        let is_wanted =
-            |own: &&IpNet| self.chosen.is_some() || if own.addr().is_loopback() { loopback } else { network };
         let (mut listeners, mut failure) = (Vec::new(), None);
-        for own in self.chosen.as_ref().unwrap_or(&self.all).iter().filter(is_wanted) {
-            if card.addresses.len() == MOST_ADDRESSES || card.addresses.iter().any(|open| open.ip() == own.addr()) {
+        for ip in self.wanted(loopback, network) {
+            if card.addresses.len() == MOST_ADDRESSES || card.addresses.iter().any(|open| open.ip() == ip) {
                 continue;
             }
             // An address may be unusable for now, as a new IPv6 one is.
-            match listen(&SocketAddr::new(own.addr(), 0).into())
-                .and_then(|it| Ok((net::getsockname(&it)?.try_into()?, it)))
-            {
+            match listen(&SocketAddr::new(ip, 0).into()).and_then(|it| Ok((net::getsockname(&it)?.try_into()?, it))) {
                 Ok((address, listener)) => {
                     card.addresses.push(address);
                     listeners.push(listener);
                 }
-                Err(cause) => failure = Some(error!(ERR_OTHER, "could not listen on {}: {cause}", own.addr())),
+                Err(cause) => failure = Some(error!(ERR_OTHER, "could not listen on {ip}: {cause}")),
             }
         }
         failure.filter(|_| card.addresses.is_empty()).map_or(Ok(listeners), Err)
@@ -199,8 +207,8 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_card_survives_encoding(host: u64, addresses: Vec<(IpAddr, u16)>, host_name: String) {
-            let card = Card { host, addresses: addresses.into_iter().map(SocketAddr::from).collect(), host_name };
+        fn a_card_survives_encoding(host: u64, addresses: Vec<(IpAddr, u16)>, fabric: Vec<u8>, host_name: String) {
+            let card = Card { host, addresses: addresses.into_iter().map(SocketAddr::from).collect(), fabric, host_name };
             prop_assert_eq!(Card::decode(&card.encode()), Some(card));
         }
 

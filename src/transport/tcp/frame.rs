@@ -13,7 +13,7 @@ pub enum Frame {
     Packet(Header, usize),
     /// The payload goes straight into the exposed buffer of a receive.
     Write { receive: u32, offset: usize, len: u32 },
-    /// The sender has finalised, and nothing follows.
+    /// The sender has finalised, and may exit from now on.
     Goodbye,
 }
 

@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rustix::event::{Timespec, epoll};
 
-pub use card::Card;
+pub use card::{Card, Interfaces};
 pub use connector::Connector;
 pub use handshake::{Identity, Key, Name, derive};
 
@@ -113,12 +113,20 @@ impl Streams {
         })
     }
 
-    /// For a peer without a stream: starts a call, and says whether the peer has gone.
+    pub fn has_lost(&self, peer: Peer) -> bool {
+        self.gone.contains(&peer)
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        !(self.open.is_empty() && self.calling.is_empty())
+    }
+
+    /// Starts a call unless the peer has a stream, and says whether the peer has gone.
     #[cold]
-    fn call(&mut self, peer: Peer) -> bool {
-        if !self.gone.contains(&peer) && self.calling.insert(peer) {
+    pub fn call(&mut self, peer: Peer) -> bool {
+        if !self.gone.contains(&peer) && !self.open.contains_key(&peer) && self.calling.insert(peer) {
             match self.contacts.find(peer) {
-                Ok((identity, card)) => self.connector.borrow().call(identity, card, true),
+                Ok((identity, card)) => self.connector.borrow().call(identity, card, !self.is_closing),
                 Err(cause) => self.lose(peer, &cause.to_string()),
             }
         }
@@ -150,14 +158,11 @@ impl Streams {
     }
 
     #[cold]
-    fn lose(&mut self, peer: Peer, reason: &str) {
-        if !self.gone.contains(&peer) && !self.is_closing {
+    pub fn lose(&mut self, peer: Peer, reason: &str) {
+        let is_expected = self.is_closing || self.open.get(&peer).is_some_and(|stream| stream.may_end);
+        if !is_expected && !self.gone.contains(&peer) {
             self.contacts.lose(peer, reason);
         }
-        self.forget(peer);
-    }
-
-    fn forget(&mut self, peer: Peer) {
         if let Some(stream) = self.open.remove(&peer) {
             // A child of the program may hold the socket too, so closing alone would do neither.
             let _ = epoll::delete(&self.watcher.ready, &stream.socket);
@@ -280,7 +285,11 @@ impl Streams {
                 self.current = Some((Packet { from: peer, header, payload, len }, PREFIX + len));
             }
             Some(Frame::Write { receive, offset, len }) => self.start_landing(peer, receive, offset, len)?,
-            Some(Frame::Goodbye) => self.forget(peer),
+            Some(Frame::Goodbye) => {
+                self.input.advance(PREFIX);
+                self.open.entry(peer).and_modify(Stream::hear_goodbye);
+                return self.parse(peer);
+            }
         }
         Ok(())
     }

@@ -21,6 +21,8 @@ pub struct Stream {
     pub unread: Vec<u8>,
     /// The rest of the `Write` frame that is arriving, with its receive and its length.
     pub landing: Option<(Span, u32, u32)>,
+    /// The peer has said goodbye.
+    pub may_end: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,20 +39,29 @@ impl Span {
 
 impl Stream {
     pub fn new(socket: Arc<OwnedFd>) -> Self {
-        Self { socket, unsent: Vec::new(), lent: None, unread: Vec::new(), landing: None }
+        Self { socket, unsent: Vec::new(), lent: None, unread: Vec::new(), landing: None, may_end: false }
+    }
+
+    pub fn hear_goodbye(&mut self) {
+        self.may_end = true;
+        // The peer waits for the acknowledgement, which TCP would delay. A Unix socket has none.
+        let _ = rustix::net::sockopt::set_tcp_quickack(&self.socket, true);
     }
 
     pub fn is_blocked(&self) -> bool {
         !self.unsent.is_empty() || self.lent.is_some_and(|rest| rest.len > 0)
     }
 
-    /// Sends frames on a stream that is not blocked, and keeps what does not fit.
+    /// Sends frames, and keeps what does not fit. No payload is on loan.
     pub fn send(&mut self, frames: &[u8]) {
+        if self.is_blocked() {
+            return self.unsent.extend_from_slice(frames);
+        }
         let result = rustix::net::send(&self.socket, frames, SendFlags::NOSIGNAL | SendFlags::DONTWAIT);
         self.unsent.extend_from_slice(&frames[taken(result.map_err(Into::into), frames.len())..]);
     }
 
-    /// As `send`, where the last frame's payload lies apart, in memory that is readable during the call.
+    /// As `send` on a stream that is not blocked, where the last frame's payload lies apart, in memory that is readable during the call.
     pub unsafe fn send_with(&mut self, frames: &[u8], mut payload: Span) {
         // SAFETY: the caller's promise.
         let result = unsafe { socket::send(self.socket.as_fd(), frames, payload.address, payload.len) };

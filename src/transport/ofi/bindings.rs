@@ -1,0 +1,1038 @@
+//! libfabric, as bindgen reads it. scripts/fabric-bindings writes this file.
+#![allow(dead_code, non_camel_case_types, clippy::all)]
+use std::ffi;
+pub type fi_addr_t = u64;
+type ssize_t = isize;
+pub type fi_atomic_attr = ffi::c_uint;
+pub type fi_av_set_attr = ffi::c_uint;
+pub type fi_bus_attr = ffi::c_uint;
+pub type fi_cntr_attr = ffi::c_uint;
+pub type fi_collective_attr = ffi::c_uint;
+pub type fi_collective_op = ffi::c_uint;
+pub type fi_datatype = ffi::c_uint;
+pub type fi_device_attr = ffi::c_uint;
+pub type fi_eq_attr = ffi::c_uint;
+pub type fi_eq_err_entry = ffi::c_uint;
+pub type fi_link_attr = ffi::c_uint;
+pub type fi_mr_attr = ffi::c_uint;
+pub type fi_msg = ffi::c_uint;
+pub type fi_op = ffi::c_uint;
+pub type fi_poll_attr = ffi::c_uint;
+pub type fi_rx_attr = ffi::c_uint;
+pub type fi_wait_attr = ffi::c_uint;
+pub const FI_EAGAIN: u32 = 11;
+pub const FI_ECANCELED: u32 = 125;
+pub const FI_MSG: u32 = 2;
+pub const FI_RMA: u32 = 4;
+pub const FI_WRITE: u32 = 512;
+pub const FI_RECV: u32 = 1024;
+pub const FI_SEND: u32 = 2048;
+pub const FI_TRANSMIT: u32 = 2048;
+pub const FI_REMOTE_WRITE: u32 = 8192;
+pub const FI_COMPLETION: u32 = 16777216;
+pub const FI_TRANSMIT_COMPLETE: u32 = 134217728;
+pub const FI_DELIVERY_COMPLETE: u32 = 268435456;
+pub const FI_RMA_PMEM: u64 = 562949953421312;
+pub const FI_REMOTE_COMM: u64 = 4503599627370496;
+pub const FI_RMA_EVENT: u64 = 72057594037927936;
+pub const FI_MR_LOCAL: u32 = 4;
+pub const FI_MR_VIRT_ADDR: u32 = 16;
+pub const FI_MR_ALLOCATED: u32 = 32;
+pub const FI_MR_PROV_KEY: u32 = 64;
+pub const FI_MR_ENDPOINT: u32 = 512;
+pub const FI_CONTEXT: u64 = 576460752303423488;
+pub const FI_MSG_PREFIX: u64 = 288230376151711744;
+pub const FI_CONTEXT2: u64 = 4503599627370496;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct iovec {
+    pub iov_base: *mut ffi::c_void,
+    pub iov_len: usize,
+}
+pub const FI_EOTHER: _bindgen_ty_1 = 256;
+pub const FI_ETOOSMALL: _bindgen_ty_1 = 257;
+pub const FI_EOPBADSTATE: _bindgen_ty_1 = 258;
+pub const FI_EAVAIL: _bindgen_ty_1 = 259;
+pub const FI_EBADFLAGS: _bindgen_ty_1 = 260;
+pub const FI_ENOEQ: _bindgen_ty_1 = 261;
+pub const FI_EDOMAIN: _bindgen_ty_1 = 262;
+pub const FI_ENOCQ: _bindgen_ty_1 = 263;
+pub const FI_ECRC: _bindgen_ty_1 = 264;
+pub const FI_ETRUNC: _bindgen_ty_1 = 265;
+pub const FI_ENOKEY: _bindgen_ty_1 = 266;
+pub const FI_ENOAV: _bindgen_ty_1 = 267;
+pub const FI_EOVERRUN: _bindgen_ty_1 = 268;
+pub const FI_ENORX: _bindgen_ty_1 = 269;
+pub const FI_ERRNO_MAX: _bindgen_ty_1 = 270;
+pub type _bindgen_ty_1 = ffi::c_uint;
+pub type fid_t = *mut fid;
+pub const FI_FORMAT_UNSPEC: _bindgen_ty_3 = 0;
+pub const FI_SOCKADDR: _bindgen_ty_3 = 1;
+pub const FI_SOCKADDR_IN: _bindgen_ty_3 = 2;
+pub const FI_SOCKADDR_IN6: _bindgen_ty_3 = 3;
+pub const FI_SOCKADDR_IB: _bindgen_ty_3 = 4;
+pub const FI_ADDR_PSMX: _bindgen_ty_3 = 5;
+pub const FI_ADDR_GNI: _bindgen_ty_3 = 6;
+pub const FI_ADDR_BGQ: _bindgen_ty_3 = 7;
+pub const FI_ADDR_MLX: _bindgen_ty_3 = 8;
+pub const FI_ADDR_STR: _bindgen_ty_3 = 9;
+pub const FI_ADDR_PSMX2: _bindgen_ty_3 = 10;
+pub const FI_ADDR_IB_UD: _bindgen_ty_3 = 11;
+pub const FI_ADDR_EFA: _bindgen_ty_3 = 12;
+pub const FI_ADDR_PSMX3: _bindgen_ty_3 = 13;
+pub const FI_ADDR_OPX: _bindgen_ty_3 = 14;
+pub const FI_ADDR_CXI: _bindgen_ty_3 = 15;
+pub type _bindgen_ty_3 = ffi::c_uint;
+pub const FI_AV_UNSPEC: fi_av_type = 0;
+pub const FI_AV_MAP: fi_av_type = 1;
+pub const FI_AV_TABLE: fi_av_type = 2;
+pub type fi_av_type = ffi::c_uint;
+pub const FI_PROGRESS_UNSPEC: fi_progress = 0;
+pub const FI_PROGRESS_AUTO: fi_progress = 1;
+pub const FI_PROGRESS_MANUAL: fi_progress = 2;
+pub type fi_progress = ffi::c_uint;
+pub const FI_THREAD_UNSPEC: fi_threading = 0;
+pub const FI_THREAD_SAFE: fi_threading = 1;
+pub const FI_THREAD_FID: fi_threading = 2;
+pub const FI_THREAD_DOMAIN: fi_threading = 3;
+pub const FI_THREAD_COMPLETION: fi_threading = 4;
+pub const FI_THREAD_ENDPOINT: fi_threading = 5;
+pub type fi_threading = ffi::c_uint;
+pub const FI_RM_UNSPEC: fi_resource_mgmt = 0;
+pub const FI_RM_DISABLED: fi_resource_mgmt = 1;
+pub const FI_RM_ENABLED: fi_resource_mgmt = 2;
+pub type fi_resource_mgmt = ffi::c_uint;
+pub const FI_EP_UNSPEC: fi_ep_type = 0;
+pub const FI_EP_MSG: fi_ep_type = 1;
+pub const FI_EP_DGRAM: fi_ep_type = 2;
+pub const FI_EP_RDM: fi_ep_type = 3;
+pub const FI_EP_SOCK_STREAM: fi_ep_type = 4;
+pub const FI_EP_SOCK_DGRAM: fi_ep_type = 5;
+pub type fi_ep_type = ffi::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_tx_attr {
+    pub caps: u64,
+    pub mode: u64,
+    pub op_flags: u64,
+    pub msg_order: u64,
+    pub comp_order: u64,
+    pub inject_size: usize,
+    pub size: usize,
+    pub iov_limit: usize,
+    pub rma_iov_limit: usize,
+    pub tclass: u32,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ep_attr {
+    pub type_: fi_ep_type,
+    pub protocol: u32,
+    pub protocol_version: u32,
+    pub max_msg_size: usize,
+    pub msg_prefix_size: usize,
+    pub max_order_raw_size: usize,
+    pub max_order_war_size: usize,
+    pub max_order_waw_size: usize,
+    pub mem_tag_format: u64,
+    pub tx_ctx_cnt: usize,
+    pub rx_ctx_cnt: usize,
+    pub auth_key_size: usize,
+    pub auth_key: *mut u8,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_domain_attr {
+    pub domain: *mut fid_domain,
+    pub name: *mut ffi::c_char,
+    pub threading: fi_threading,
+    pub control_progress: fi_progress,
+    pub data_progress: fi_progress,
+    pub resource_mgmt: fi_resource_mgmt,
+    pub av_type: fi_av_type,
+    pub mr_mode: ffi::c_int,
+    pub mr_key_size: usize,
+    pub cq_data_size: usize,
+    pub cq_cnt: usize,
+    pub ep_cnt: usize,
+    pub tx_ctx_cnt: usize,
+    pub rx_ctx_cnt: usize,
+    pub max_ep_tx_ctx: usize,
+    pub max_ep_rx_ctx: usize,
+    pub max_ep_stx_ctx: usize,
+    pub max_ep_srx_ctx: usize,
+    pub cntr_cnt: usize,
+    pub mr_iov_limit: usize,
+    pub caps: u64,
+    pub mode: u64,
+    pub auth_key: *mut u8,
+    pub auth_key_size: usize,
+    pub max_err_data: usize,
+    pub mr_cnt: usize,
+    pub tclass: u32,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_fabric_attr {
+    pub fabric: *mut fid_fabric,
+    pub name: *mut ffi::c_char,
+    pub prov_name: *mut ffi::c_char,
+    pub prov_version: u32,
+    pub api_version: u32,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_info {
+    pub next: *mut fi_info,
+    pub caps: u64,
+    pub mode: u64,
+    pub addr_format: u32,
+    pub src_addrlen: usize,
+    pub dest_addrlen: usize,
+    pub src_addr: *mut ffi::c_void,
+    pub dest_addr: *mut ffi::c_void,
+    pub handle: fid_t,
+    pub tx_attr: *mut fi_tx_attr,
+    pub rx_attr: *mut fi_rx_attr,
+    pub ep_attr: *mut fi_ep_attr,
+    pub domain_attr: *mut fi_domain_attr,
+    pub fabric_attr: *mut fi_fabric_attr,
+    pub nic: *mut fid_nic,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops {
+    pub size: usize,
+    pub close: Option<unsafe extern "C" fn(fid: *mut fid) -> ffi::c_int>,
+    pub bind: Option<unsafe extern "C" fn(fid: *mut fid, bfid: *mut fid, flags: u64) -> ffi::c_int>,
+    pub control: Option<unsafe extern "C" fn(fid: *mut fid, command: ffi::c_int, arg: *mut ffi::c_void) -> ffi::c_int>,
+    pub ops_open: Option<
+        unsafe extern "C" fn(
+            fid: *mut fid,
+            name: *const ffi::c_char,
+            flags: u64,
+            ops: *mut *mut ffi::c_void,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub tostr: Option<unsafe extern "C" fn(fid: *const fid, buf: *mut ffi::c_char, len: usize) -> ffi::c_int>,
+    pub ops_set: Option<
+        unsafe extern "C" fn(
+            fid: *mut fid,
+            name: *const ffi::c_char,
+            flags: u64,
+            ops: *mut ffi::c_void,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid {
+    pub fclass: usize,
+    pub context: *mut ffi::c_void,
+    pub ops: *mut fi_ops,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_fabric {
+    pub size: usize,
+    pub domain: Option<
+        unsafe extern "C" fn(
+            fabric: *mut fid_fabric,
+            info: *mut fi_info,
+            dom: *mut *mut fid_domain,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub passive_ep: Option<
+        unsafe extern "C" fn(
+            fabric: *mut fid_fabric,
+            info: *mut fi_info,
+            pep: *mut *mut fid_pep,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub eq_open: Option<
+        unsafe extern "C" fn(
+            fabric: *mut fid_fabric,
+            attr: *mut fi_eq_attr,
+            eq: *mut *mut fid_eq,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub wait_open: Option<
+        unsafe extern "C" fn(
+            fabric: *mut fid_fabric,
+            attr: *mut fi_wait_attr,
+            waitset: *mut *mut fid_wait,
+        ) -> ffi::c_int,
+    >,
+    pub trywait:
+        Option<unsafe extern "C" fn(fabric: *mut fid_fabric, fids: *mut *mut fid, count: ffi::c_int) -> ffi::c_int>,
+    pub domain2: Option<
+        unsafe extern "C" fn(
+            fabric: *mut fid_fabric,
+            info: *mut fi_info,
+            dom: *mut *mut fid_domain,
+            flags: u64,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_fabric {
+    pub fid: fid,
+    pub ops: *mut fi_ops_fabric,
+    pub api_version: u32,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_nic {
+    pub fid: fid,
+    pub device_attr: *mut fi_device_attr,
+    pub bus_attr: *mut fi_bus_attr,
+    pub link_attr: *mut fi_link_attr,
+    pub prov_attr: *mut ffi::c_void,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_fid_var {
+    pub name: ffi::c_int,
+    pub val: *mut ffi::c_void,
+}
+pub const FI_GETFIDFLAG: _bindgen_ty_7 = 0;
+pub const FI_SETFIDFLAG: _bindgen_ty_7 = 1;
+pub const FI_GETOPSFLAG: _bindgen_ty_7 = 2;
+pub const FI_SETOPSFLAG: _bindgen_ty_7 = 3;
+pub const FI_ALIAS: _bindgen_ty_7 = 4;
+pub const FI_GETWAIT: _bindgen_ty_7 = 5;
+pub const FI_ENABLE: _bindgen_ty_7 = 6;
+pub const FI_BACKLOG: _bindgen_ty_7 = 7;
+pub const FI_GET_RAW_MR: _bindgen_ty_7 = 8;
+pub const FI_MAP_RAW_MR: _bindgen_ty_7 = 9;
+pub const FI_UNMAP_KEY: _bindgen_ty_7 = 10;
+pub const FI_QUEUE_WORK: _bindgen_ty_7 = 11;
+pub const FI_CANCEL_WORK: _bindgen_ty_7 = 12;
+pub const FI_FLUSH_WORK: _bindgen_ty_7 = 13;
+pub const FI_REFRESH: _bindgen_ty_7 = 14;
+pub const FI_DUP: _bindgen_ty_7 = 15;
+pub const FI_GETWAITOBJ: _bindgen_ty_7 = 16;
+pub const FI_GET_VAL: _bindgen_ty_7 = 17;
+pub const FI_SET_VAL: _bindgen_ty_7 = 18;
+pub const FI_EXPORT_FID: _bindgen_ty_7 = 19;
+pub type _bindgen_ty_7 = ffi::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_context2 {
+    pub internal: [*mut ffi::c_void; 8usize],
+}
+pub const FI_WAIT_NONE: fi_wait_obj = 0;
+pub const FI_WAIT_UNSPEC: fi_wait_obj = 1;
+pub const FI_WAIT_SET: fi_wait_obj = 2;
+pub const FI_WAIT_FD: fi_wait_obj = 3;
+pub const FI_WAIT_MUTEX_COND: fi_wait_obj = 4;
+pub const FI_WAIT_YIELD: fi_wait_obj = 5;
+pub const FI_WAIT_POLLFD: fi_wait_obj = 6;
+pub type fi_wait_obj = ffi::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_wait {
+    pub size: usize,
+    pub wait: Option<unsafe extern "C" fn(waitset: *mut fid_wait, timeout: ffi::c_int) -> ffi::c_int>,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_wait {
+    pub fid: fid,
+    pub ops: *mut fi_ops_wait,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_poll {
+    pub size: usize,
+    pub poll: Option<
+        unsafe extern "C" fn(pollset: *mut fid_poll, context: *mut *mut ffi::c_void, count: ffi::c_int) -> ffi::c_int,
+    >,
+    pub poll_add: Option<unsafe extern "C" fn(pollset: *mut fid_poll, event_fid: *mut fid, flags: u64) -> ffi::c_int>,
+    pub poll_del: Option<unsafe extern "C" fn(pollset: *mut fid_poll, event_fid: *mut fid, flags: u64) -> ffi::c_int>,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_poll {
+    pub fid: fid,
+    pub ops: *mut fi_ops_poll,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_eq {
+    pub size: usize,
+    pub read: Option<
+        unsafe extern "C" fn(eq: *mut fid_eq, event: *mut u32, buf: *mut ffi::c_void, len: usize, flags: u64) -> isize,
+    >,
+    pub readerr: Option<unsafe extern "C" fn(eq: *mut fid_eq, buf: *mut fi_eq_err_entry, flags: u64) -> isize>,
+    pub write: Option<
+        unsafe extern "C" fn(eq: *mut fid_eq, event: u32, buf: *const ffi::c_void, len: usize, flags: u64) -> isize,
+    >,
+    pub sread: Option<
+        unsafe extern "C" fn(
+            eq: *mut fid_eq,
+            event: *mut u32,
+            buf: *mut ffi::c_void,
+            len: usize,
+            timeout: ffi::c_int,
+            flags: u64,
+        ) -> isize,
+    >,
+    pub strerror: Option<
+        unsafe extern "C" fn(
+            eq: *mut fid_eq,
+            prov_errno: ffi::c_int,
+            err_data: *const ffi::c_void,
+            buf: *mut ffi::c_char,
+            len: usize,
+        ) -> *const ffi::c_char,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_eq {
+    pub fid: fid,
+    pub ops: *mut fi_ops_eq,
+}
+pub const FI_CQ_FORMAT_UNSPEC: fi_cq_format = 0;
+pub const FI_CQ_FORMAT_CONTEXT: fi_cq_format = 1;
+pub const FI_CQ_FORMAT_MSG: fi_cq_format = 2;
+pub const FI_CQ_FORMAT_DATA: fi_cq_format = 3;
+pub const FI_CQ_FORMAT_TAGGED: fi_cq_format = 4;
+pub type fi_cq_format = ffi::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_cq_msg_entry {
+    pub op_context: *mut ffi::c_void,
+    pub flags: u64,
+    pub len: usize,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_cq_err_entry {
+    pub op_context: *mut ffi::c_void,
+    pub flags: u64,
+    pub len: usize,
+    pub buf: *mut ffi::c_void,
+    pub data: u64,
+    pub tag: u64,
+    pub olen: usize,
+    pub err: ffi::c_int,
+    pub prov_errno: ffi::c_int,
+    pub err_data: *mut ffi::c_void,
+    pub err_data_size: usize,
+}
+pub const FI_CQ_COND_NONE: fi_cq_wait_cond = 0;
+pub const FI_CQ_COND_THRESHOLD: fi_cq_wait_cond = 1;
+pub type fi_cq_wait_cond = ffi::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_cq_attr {
+    pub size: usize,
+    pub flags: u64,
+    pub format: fi_cq_format,
+    pub wait_obj: fi_wait_obj,
+    pub signaling_vector: ffi::c_int,
+    pub wait_cond: fi_cq_wait_cond,
+    pub wait_set: *mut fid_wait,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_cq {
+    pub size: usize,
+    pub read: Option<unsafe extern "C" fn(cq: *mut fid_cq, buf: *mut ffi::c_void, count: usize) -> isize>,
+    pub readfrom: Option<
+        unsafe extern "C" fn(cq: *mut fid_cq, buf: *mut ffi::c_void, count: usize, src_addr: *mut fi_addr_t) -> isize,
+    >,
+    pub readerr: Option<unsafe extern "C" fn(cq: *mut fid_cq, buf: *mut fi_cq_err_entry, flags: u64) -> isize>,
+    pub sread: Option<
+        unsafe extern "C" fn(
+            cq: *mut fid_cq,
+            buf: *mut ffi::c_void,
+            count: usize,
+            cond: *const ffi::c_void,
+            timeout: ffi::c_int,
+        ) -> isize,
+    >,
+    pub sreadfrom: Option<
+        unsafe extern "C" fn(
+            cq: *mut fid_cq,
+            buf: *mut ffi::c_void,
+            count: usize,
+            src_addr: *mut fi_addr_t,
+            cond: *const ffi::c_void,
+            timeout: ffi::c_int,
+        ) -> isize,
+    >,
+    pub signal: Option<unsafe extern "C" fn(cq: *mut fid_cq) -> ffi::c_int>,
+    pub strerror: Option<
+        unsafe extern "C" fn(
+            cq: *mut fid_cq,
+            prov_errno: ffi::c_int,
+            err_data: *const ffi::c_void,
+            buf: *mut ffi::c_char,
+            len: usize,
+        ) -> *const ffi::c_char,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_cq {
+    pub fid: fid,
+    pub ops: *mut fi_ops_cq,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_cntr {
+    pub size: usize,
+    pub read: Option<unsafe extern "C" fn(cntr: *mut fid_cntr) -> u64>,
+    pub readerr: Option<unsafe extern "C" fn(cntr: *mut fid_cntr) -> u64>,
+    pub add: Option<unsafe extern "C" fn(cntr: *mut fid_cntr, value: u64) -> ffi::c_int>,
+    pub set: Option<unsafe extern "C" fn(cntr: *mut fid_cntr, value: u64) -> ffi::c_int>,
+    pub wait: Option<unsafe extern "C" fn(cntr: *mut fid_cntr, threshold: u64, timeout: ffi::c_int) -> ffi::c_int>,
+    pub adderr: Option<unsafe extern "C" fn(cntr: *mut fid_cntr, value: u64) -> ffi::c_int>,
+    pub seterr: Option<unsafe extern "C" fn(cntr: *mut fid_cntr, value: u64) -> ffi::c_int>,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_cntr {
+    pub fid: fid,
+    pub ops: *mut fi_ops_cntr,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_av_attr {
+    pub type_: fi_av_type,
+    pub rx_ctx_bits: ffi::c_int,
+    pub count: usize,
+    pub ep_per_node: usize,
+    pub name: *const ffi::c_char,
+    pub map_addr: *mut ffi::c_void,
+    pub flags: u64,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_av_set {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_av {
+    pub size: usize,
+    pub insert: Option<
+        unsafe extern "C" fn(
+            av: *mut fid_av,
+            addr: *const ffi::c_void,
+            count: usize,
+            fi_addr: *mut fi_addr_t,
+            flags: u64,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub insertsvc: Option<
+        unsafe extern "C" fn(
+            av: *mut fid_av,
+            node: *const ffi::c_char,
+            service: *const ffi::c_char,
+            fi_addr: *mut fi_addr_t,
+            flags: u64,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub insertsym: Option<
+        unsafe extern "C" fn(
+            av: *mut fid_av,
+            node: *const ffi::c_char,
+            nodecnt: usize,
+            service: *const ffi::c_char,
+            svccnt: usize,
+            fi_addr: *mut fi_addr_t,
+            flags: u64,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub remove:
+        Option<unsafe extern "C" fn(av: *mut fid_av, fi_addr: *mut fi_addr_t, count: usize, flags: u64) -> ffi::c_int>,
+    pub lookup: Option<
+        unsafe extern "C" fn(
+            av: *mut fid_av,
+            fi_addr: fi_addr_t,
+            addr: *mut ffi::c_void,
+            addrlen: *mut usize,
+        ) -> ffi::c_int,
+    >,
+    pub straddr: Option<
+        unsafe extern "C" fn(
+            av: *mut fid_av,
+            addr: *const ffi::c_void,
+            buf: *mut ffi::c_char,
+            len: *mut usize,
+        ) -> *const ffi::c_char,
+    >,
+    pub av_set: Option<
+        unsafe extern "C" fn(
+            av: *mut fid_av,
+            attr: *mut fi_av_set_attr,
+            av_set: *mut *mut fid_av_set,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_av {
+    pub fid: fid,
+    pub ops: *mut fi_ops_av,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_mr {
+    pub fid: fid,
+    pub mem_desc: *mut ffi::c_void,
+    pub key: u64,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_domain {
+    pub size: usize,
+    pub av_open: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            attr: *mut fi_av_attr,
+            av: *mut *mut fid_av,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub cq_open: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            attr: *mut fi_cq_attr,
+            cq: *mut *mut fid_cq,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub endpoint: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            info: *mut fi_info,
+            ep: *mut *mut fid_ep,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub scalable_ep: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            info: *mut fi_info,
+            sep: *mut *mut fid_ep,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub cntr_open: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            attr: *mut fi_cntr_attr,
+            cntr: *mut *mut fid_cntr,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub poll_open: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            attr: *mut fi_poll_attr,
+            pollset: *mut *mut fid_poll,
+        ) -> ffi::c_int,
+    >,
+    pub stx_ctx: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            attr: *mut fi_tx_attr,
+            stx: *mut *mut fid_stx,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub srx_ctx: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            attr: *mut fi_rx_attr,
+            rx_ep: *mut *mut fid_ep,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub query_atomic: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            datatype: fi_datatype,
+            op: fi_op,
+            attr: *mut fi_atomic_attr,
+            flags: u64,
+        ) -> ffi::c_int,
+    >,
+    pub query_collective: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            coll: fi_collective_op,
+            attr: *mut fi_collective_attr,
+            flags: u64,
+        ) -> ffi::c_int,
+    >,
+    pub endpoint2: Option<
+        unsafe extern "C" fn(
+            domain: *mut fid_domain,
+            info: *mut fi_info,
+            ep: *mut *mut fid_ep,
+            flags: u64,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_mr {
+    pub size: usize,
+    pub reg: Option<
+        unsafe extern "C" fn(
+            fid: *mut fid,
+            buf: *const ffi::c_void,
+            len: usize,
+            access: u64,
+            offset: u64,
+            requested_key: u64,
+            flags: u64,
+            mr: *mut *mut fid_mr,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub regv: Option<
+        unsafe extern "C" fn(
+            fid: *mut fid,
+            iov: *const iovec,
+            count: usize,
+            access: u64,
+            offset: u64,
+            requested_key: u64,
+            flags: u64,
+            mr: *mut *mut fid_mr,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub regattr: Option<
+        unsafe extern "C" fn(fid: *mut fid, attr: *const fi_mr_attr, flags: u64, mr: *mut *mut fid_mr) -> ffi::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_domain {
+    pub fid: fid,
+    pub ops: *mut fi_ops_domain,
+    pub mr: *mut fi_ops_mr,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_ep {
+    pub size: usize,
+    pub cancel: Option<unsafe extern "C" fn(fid: fid_t, context: *mut ffi::c_void) -> isize>,
+    pub getopt: Option<
+        unsafe extern "C" fn(
+            fid: fid_t,
+            level: ffi::c_int,
+            optname: ffi::c_int,
+            optval: *mut ffi::c_void,
+            optlen: *mut usize,
+        ) -> ffi::c_int,
+    >,
+    pub setopt: Option<
+        unsafe extern "C" fn(
+            fid: fid_t,
+            level: ffi::c_int,
+            optname: ffi::c_int,
+            optval: *const ffi::c_void,
+            optlen: usize,
+        ) -> ffi::c_int,
+    >,
+    pub tx_ctx: Option<
+        unsafe extern "C" fn(
+            sep: *mut fid_ep,
+            index: ffi::c_int,
+            attr: *mut fi_tx_attr,
+            tx_ep: *mut *mut fid_ep,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub rx_ctx: Option<
+        unsafe extern "C" fn(
+            sep: *mut fid_ep,
+            index: ffi::c_int,
+            attr: *mut fi_rx_attr,
+            rx_ep: *mut *mut fid_ep,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+    pub rx_size_left: Option<unsafe extern "C" fn(ep: *mut fid_ep) -> isize>,
+    pub tx_size_left: Option<unsafe extern "C" fn(ep: *mut fid_ep) -> isize>,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_msg {
+    pub size: usize,
+    pub recv: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *mut ffi::c_void,
+            len: usize,
+            desc: *mut ffi::c_void,
+            src_addr: fi_addr_t,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub recvv: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            iov: *const iovec,
+            desc: *mut *mut ffi::c_void,
+            count: usize,
+            src_addr: fi_addr_t,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub recvmsg: Option<unsafe extern "C" fn(ep: *mut fid_ep, msg: *const fi_msg, flags: u64) -> isize>,
+    pub send: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            desc: *mut ffi::c_void,
+            dest_addr: fi_addr_t,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub sendv: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            iov: *const iovec,
+            desc: *mut *mut ffi::c_void,
+            count: usize,
+            dest_addr: fi_addr_t,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub sendmsg: Option<unsafe extern "C" fn(ep: *mut fid_ep, msg: *const fi_msg, flags: u64) -> isize>,
+    pub inject: Option<
+        unsafe extern "C" fn(ep: *mut fid_ep, buf: *const ffi::c_void, len: usize, dest_addr: fi_addr_t) -> isize,
+    >,
+    pub senddata: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            desc: *mut ffi::c_void,
+            data: u64,
+            dest_addr: fi_addr_t,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub injectdata: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            data: u64,
+            dest_addr: fi_addr_t,
+        ) -> isize,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_tagged {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_atomic {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_collective {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_ep {
+    pub fid: fid,
+    pub ops: *mut fi_ops_ep,
+    pub cm: *mut fi_ops_cm,
+    pub msg: *mut fi_ops_msg,
+    pub rma: *mut fi_ops_rma,
+    pub tagged: *mut fi_ops_tagged,
+    pub atomic: *mut fi_ops_atomic,
+    pub collective: *mut fi_ops_collective,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_pep {
+    pub fid: fid,
+    pub ops: *mut fi_ops_ep,
+    pub cm: *mut fi_ops_cm,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fid_stx {
+    pub fid: fid,
+    pub ops: *mut fi_ops_ep,
+}
+#[repr(C)]
+pub struct fid_mc {
+    pub fid: fid,
+    pub fi_addr: fi_addr_t,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_cm {
+    pub size: usize,
+    pub setname: Option<unsafe extern "C" fn(fid: fid_t, addr: *mut ffi::c_void, addrlen: usize) -> ffi::c_int>,
+    pub getname: Option<unsafe extern "C" fn(fid: fid_t, addr: *mut ffi::c_void, addrlen: *mut usize) -> ffi::c_int>,
+    pub getpeer:
+        Option<unsafe extern "C" fn(ep: *mut fid_ep, addr: *mut ffi::c_void, addrlen: *mut usize) -> ffi::c_int>,
+    pub connect: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            addr: *const ffi::c_void,
+            param: *const ffi::c_void,
+            paramlen: usize,
+        ) -> ffi::c_int,
+    >,
+    pub listen: Option<unsafe extern "C" fn(pep: *mut fid_pep) -> ffi::c_int>,
+    pub accept: Option<unsafe extern "C" fn(ep: *mut fid_ep, param: *const ffi::c_void, paramlen: usize) -> ffi::c_int>,
+    pub reject: Option<
+        unsafe extern "C" fn(
+            pep: *mut fid_pep,
+            handle: fid_t,
+            param: *const ffi::c_void,
+            paramlen: usize,
+        ) -> ffi::c_int,
+    >,
+    pub shutdown: Option<unsafe extern "C" fn(ep: *mut fid_ep, flags: u64) -> ffi::c_int>,
+    pub join: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            addr: *const ffi::c_void,
+            flags: u64,
+            mc: *mut *mut fid_mc,
+            context: *mut ffi::c_void,
+        ) -> ffi::c_int,
+    >,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_rma_iov {
+    pub addr: u64,
+    pub len: usize,
+    pub key: u64,
+}
+#[repr(C)]
+pub struct fi_msg_rma {
+    pub msg_iov: *const iovec,
+    pub desc: *mut *mut ffi::c_void,
+    pub iov_count: usize,
+    pub addr: fi_addr_t,
+    pub rma_iov: *const fi_rma_iov,
+    pub rma_iov_count: usize,
+    pub context: *mut ffi::c_void,
+    pub data: u64,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_ops_rma {
+    pub size: usize,
+    pub read: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *mut ffi::c_void,
+            len: usize,
+            desc: *mut ffi::c_void,
+            src_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub readv: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            iov: *const iovec,
+            desc: *mut *mut ffi::c_void,
+            count: usize,
+            src_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub readmsg: Option<unsafe extern "C" fn(ep: *mut fid_ep, msg: *const fi_msg_rma, flags: u64) -> isize>,
+    pub write: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            desc: *mut ffi::c_void,
+            dest_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub writev: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            iov: *const iovec,
+            desc: *mut *mut ffi::c_void,
+            count: usize,
+            dest_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub writemsg: Option<unsafe extern "C" fn(ep: *mut fid_ep, msg: *const fi_msg_rma, flags: u64) -> isize>,
+    pub inject: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            dest_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+        ) -> isize,
+    >,
+    pub writedata: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            desc: *mut ffi::c_void,
+            data: u64,
+            dest_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+            context: *mut ffi::c_void,
+        ) -> isize,
+    >,
+    pub injectdata: Option<
+        unsafe extern "C" fn(
+            ep: *mut fid_ep,
+            buf: *const ffi::c_void,
+            len: usize,
+            data: u64,
+            dest_addr: fi_addr_t,
+            addr: u64,
+            key: u64,
+        ) -> isize,
+    >,
+}

@@ -1,0 +1,429 @@
+//! The link over libfabric, for the ranks of our job that have the same provider. Streams serve all other peers.
+//!
+//! A packet is one message, copied through a slot at each end. A long message is written by RDMA into the buffer that
+//! its receiver has exposed. Providers do not tell a dead host from a slow one, so a peer that leaves us waiting is
+//! called over a stream as well, which does.
+#![allow(unsafe_code)]
+
+mod bindings;
+mod endpoint;
+mod slots;
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+use rustix::event::epoll;
+use rustix::time::{
+    Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, Timespec, timerfd_create, timerfd_settime,
+};
+
+pub use endpoint::{Endpoint, has_hardware};
+
+use super::tcp::{Contacts, Identity, Streams};
+use super::watcher::Watcher;
+use super::{Link, Packet};
+use crate::base::{Peer, Result};
+use crate::boot::failed;
+use crate::datatype::Buffer;
+use crate::sys;
+use crate::wire::{Header, Kind, Place};
+use bindings::{FI_ECANCELED, FI_ETRUNC, FI_REMOTE_WRITE, FI_WRITE};
+use endpoint::{Address, Completion, Region};
+use slots::{PREFIX, Prefix, SLOT, Slots};
+
+/// The first slots are for sending, and the rest for receiving. One peer may hold only a share of the first.
+const SEND_SLOTS: usize = 128;
+const RECEIVE_SLOTS: usize = 64;
+const SLOTS_PER_PEER: u32 = 32;
+/// A shorter message is not worth registering.
+const SHORTEST_WRITE: usize = 64 << 10;
+const LONGEST_WRITE: usize = 256 << 20;
+/// The sleeps with no sign from a peer that we wait for, after which it is called over a stream.
+const NAPS_BEFORE_CALL: u32 = 100;
+/// Idle streams get one poll in so many.
+const STREAM_PERIOD: u32 = 64;
+/// In the watcher's set, a token that is no stream's.
+const TOKEN: u64 = u64::MAX - 1;
+
+/// Set once the process exits, when libfabric takes itself apart and our helper thread must keep out of it.
+static IS_EXITING: Mutex<bool> = Mutex::new(false);
+
+pub struct Fabric {
+    endpoint: Endpoint,
+    streams: Streams,
+    contacts: Rc<dyn Contacts>,
+    watcher: Arc<Watcher>,
+    /// Wakes us now and then, since a provider's descriptor is reliable only just after it has been asked.
+    timer: OwnedFd,
+    me: Identity,
+    password: u64,
+    /// `None` for a peer that the streams serve.
+    routes: FxHashMap<Peer, Option<Route>>,
+    slots: Slots,
+    free: Vec<usize>,
+    /// For each sending slot in use: the peer, and whether it is for a write.
+    users: Vec<Option<(Peer, bool)>>,
+    unposted: Vec<usize>,
+    /// Messages that have overtaken others, by sender and number.
+    early: FxHashMap<(Peer, u32), Vec<u8>>,
+    current: Option<(Packet, Source)>,
+    /// The buffers of receives, and the bytes still to come.
+    exposed: FxHashMap<u32, (Region, usize)>,
+    must_poll_streams: bool,
+    is_closing: bool,
+}
+
+struct Route {
+    address: Address,
+    password: u64,
+    sent: u32,
+    received: u32,
+    in_flight: u32,
+    is_refused: bool,
+    naps: u32,
+    write: Write,
+}
+
+enum Write {
+    None,
+    Started(#[expect(dead_code, reason = "it lasts until the write is done")] Option<Region>),
+    /// The receiver has yet to be told.
+    Done,
+}
+
+enum Source {
+    Slot(usize),
+    Early(#[expect(dead_code, reason = "it holds the payload")] Vec<u8>),
+    Streams,
+}
+
+impl Fabric {
+    /// What goes on our card.
+    pub fn address(endpoint: &Endpoint) -> Result<Vec<u8>> {
+        Ok([endpoint.provider.as_bytes(), b"\0", &endpoint.name()?].concat())
+    }
+
+    pub fn new(
+        endpoint: Endpoint,
+        me: Identity,
+        streams: Streams,
+        contacts: Rc<dyn Contacts>,
+        watcher: Arc<Watcher>,
+    ) -> Result<Self> {
+        let period =
+            Timespec { tv_sec: 0, tv_nsec: if endpoint.descriptor.is_some() { 20_000_000 } else { 2_000_000 } };
+        let watch = || {
+            let timer = timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK)?;
+            timerfd_settime(&timer, TimerfdTimerFlags::empty(), &Itimerspec { it_interval: period, it_value: period })?;
+            for descriptor in endpoint.descriptor.into_iter().chain([timer.as_fd()]) {
+                epoll::add(&watcher.ready, descriptor, epoll::EventData::new_u64(TOKEN), epoll::EventFlags::IN)?;
+            }
+            rustix::io::Result::Ok(timer)
+        };
+        let (timer, count) =
+            (watch().map_err(failed("watch the fabric"))?, SEND_SLOTS + RECEIVE_SLOTS.min(endpoint.receive_queue));
+        let mut fabric = Self {
+            slots: Slots::new(&endpoint, count)?,
+            endpoint,
+            streams,
+            contacts,
+            watcher,
+            timer,
+            me,
+            password: password(&me),
+            routes: FxHashMap::default(),
+            free: (0..SEND_SLOTS).rev().collect(),
+            users: vec![None; SEND_SLOTS],
+            unposted: (SEND_SLOTS..count).collect(),
+            early: FxHashMap::default(),
+            current: None,
+            exposed: FxHashMap::default(),
+            must_poll_streams: false,
+            is_closing: false,
+        };
+        fabric.post_receives()?;
+        sys::process::at_exit(note_exit);
+        Ok(fabric)
+    }
+
+    /// Both ends of a pair come to the same answer, from each other's cards.
+    fn route(&mut self, peer: Peer) -> Option<&mut Route> {
+        if !self.routes.contains_key(&peer) {
+            let route = self.find_route(peer).inspect_err(|cause| self.streams.lose(peer, &cause.to_string()));
+            self.routes.insert(peer, route.unwrap_or_default());
+        }
+        self.routes.get_mut(&peer)?.as_mut()
+    }
+
+    #[cold]
+    fn find_route(&self, peer: Peer) -> Result<Option<Route>> {
+        if peer.0 >= self.me.name.job_size {
+            return Ok(None);
+        }
+        let (identity, card) = self.contacts.find(peer)?;
+        let name =
+            card.fabric.strip_prefix(self.endpoint.provider.as_bytes()).and_then(|rest| rest.strip_prefix(b"\0"));
+        let Some(name) = name else { return Ok(None) };
+        let (address, password) = (self.endpoint.insert(name)?, password(&identity));
+        Ok(Some(Route {
+            address,
+            password,
+            sent: 0,
+            received: 0,
+            in_flight: 0,
+            is_refused: false,
+            naps: 0,
+            write: Write::None,
+        }))
+    }
+
+    fn post_receives(&mut self) -> Result {
+        while let Some(&slot) = self.unposted.last()
+            // SAFETY: the slot is ours until its completion.
+            && unsafe { self.endpoint.receive(self.slots.bytes(slot), SLOT, &self.slots.region, self.slots.context(slot)) }?
+        {
+            self.unposted.pop();
+        }
+        Ok(())
+    }
+
+    /// Has `start` begin an operation in a free slot, and says whether it has.
+    fn launch(&mut self, to: Peer, is_write: bool, start: impl FnOnce(&Self, &Route, usize) -> Result<bool>) -> bool {
+        let Some(Some(route)) = self.routes.get(&to) else { return false };
+        let Some(&slot) = self.free.last().filter(|_| route.in_flight < SLOTS_PER_PEER) else { return false };
+        let outcome = start(self, route, slot).inspect_err(|cause| self.streams.lose(to, &cause.to_string()));
+        let (has_started, route) = (outcome.unwrap_or(false), self.route(to).expect("it was there above"));
+        route.is_refused = !has_started;
+        if has_started {
+            route.in_flight += 1;
+            route.sent = route.sent.wrapping_add((!is_write).into());
+            self.users[slot] = Some((to, is_write));
+            self.free.pop();
+        }
+        has_started
+    }
+
+    /// Handles completions until one gives a packet.
+    fn poll(&mut self) -> Result {
+        self.post_receives()?;
+        while self.current.is_none()
+            && let Some(Completion { context, outcome }) = self.endpoint.poll()
+        {
+            match (self.slots.index_of(context), outcome) {
+                (Some(slot @ ..SEND_SLOTS), _) => self.finish(slot, outcome.err()),
+                (Some(slot), Ok(len)) => self.receive(slot, len),
+                (Some(slot), Err(FI_ETRUNC | FI_ECANCELED)) => self.unposted.push(slot),
+                (_, Err(failure)) => return Err(crate::error!(ERR_OTHER, "{}", self.endpoint.describe(failure))),
+                (None, Ok(_)) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, slot: usize, failure: Option<u32>) {
+        let Some((peer, is_write)) = self.users[slot].take() else { return };
+        if let Some(failure) = failure {
+            self.streams.lose(peer, &self.endpoint.describe(failure));
+        }
+        self.free.push(slot);
+        let route = self.route(peer).expect("a slot is used on a route");
+        (route.in_flight, route.naps) = (route.in_flight - 1, 0);
+        if is_write {
+            route.write = Write::Done;
+        }
+    }
+
+    fn receive(&mut self, slot: usize, len: usize) {
+        // SAFETY: the provider has written that much, and leaves the slot alone until it is posted again.
+        let message = unsafe { std::slice::from_raw_parts(self.slots.bytes(slot), len.min(SLOT)) };
+        if let Some((packet, sequence)) = slots::decode(message, self.password, self.me.name.job_size) {
+            if self.route(packet.from).is_some_and(|route| route.received == sequence) {
+                return self.present(packet, Source::Slot(slot));
+            }
+            self.early.insert((packet.from, sequence), message.to_vec());
+        }
+        self.unposted.push(slot);
+    }
+
+    /// Makes a packet the current one. A buffer stops being exposed before the engine hears of its last byte.
+    fn present(&mut self, packet: Packet, source: Source) {
+        let arrived = match packet.header.kind {
+            // SAFETY: decoding has checked the length.
+            Kind::Written => unsafe { packet.payload.cast::<u64>().read_unaligned() as usize },
+            Kind::Data => packet.len,
+            _ => 0,
+        };
+        if let (1.., Some((_, to_come))) = (arrived, self.exposed.get_mut(&packet.header.request)) {
+            *to_come = to_come.saturating_sub(arrived);
+            if *to_come == 0 {
+                self.exposed.remove(&packet.header.request);
+            }
+        }
+        self.current = Some((packet, source));
+    }
+
+    fn poll_streams(&mut self) {
+        self.current = self.streams.peek().map(|packet| (packet, Source::Streams));
+    }
+}
+
+fn password(identity: &Identity) -> u64 {
+    bytemuck::pod_read_unaligned(&identity.sign("fabric", &[bytemuck::bytes_of(&identity.name)])[..8])
+}
+
+extern "C" fn note_exit() {
+    *IS_EXITING.lock().expect("a panic aborts") = true;
+}
+
+impl Link for Fabric {
+    fn max_payload(&self) -> usize {
+        SLOT - PREFIX
+    }
+
+    fn try_send(&mut self, to: Peer, header: &Header, payload: &Buffer) -> bool {
+        if self.route(to).is_none() || self.streams.has_lost(to) {
+            return self.streams.try_send(to, header, payload);
+        }
+        self.launch(to, false, |fabric, route, slot| {
+            let (from, bytes) = (fabric.me.name.rank, fabric.slots.bytes(slot));
+            let prefix =
+                Prefix { password: route.password, from, sequence: route.sent, header: bytemuck::cast(*header) };
+            // SAFETY: the slot is free, and holds the prefix and the longest payload.
+            unsafe {
+                bytes.cast::<Prefix>().write_unaligned(prefix);
+                payload.pack(0, bytes.add(PREFIX), payload.len());
+                let (region, context) = (&fabric.slots.region, fabric.slots.context(slot));
+                fabric.endpoint.send(route.address, bytes, PREFIX + payload.len(), region, context)
+            }
+        })
+    }
+
+    fn begin_batch(&mut self) {
+        self.streams.begin_batch();
+    }
+
+    fn end_batch(&mut self, to: Peer) {
+        self.streams.end_batch(to);
+    }
+
+    unsafe fn expose(&mut self, to: Peer, receive: u32, address: *mut u8, len: usize) -> Option<Place> {
+        if self.route(to).is_none() {
+            // SAFETY: the caller's promise.
+            return unsafe { self.streams.expose(to, receive, address, len) };
+        }
+        let region = (len >= SHORTEST_WRITE).then(|| self.endpoint.register(address, len, FI_REMOTE_WRITE).ok())??;
+        let place = Place { address: address.addr() as u64, shared: region.key() };
+        self.exposed.insert(receive, (region, len));
+        Some(place)
+    }
+
+    unsafe fn try_write(
+        &mut self,
+        to: Peer,
+        receive: u32,
+        place: Place,
+        offset: usize,
+        from: *mut u8,
+        len: usize,
+    ) -> usize {
+        let (len, is_lost) = (len.min(LONGEST_WRITE).min(self.endpoint.longest_message), self.streams.has_lost(to));
+        // SAFETY: the caller's promise covers `from`, and the report is a local value.
+        unsafe {
+            match self.route(to).filter(|_| !is_lost).map(|route| &route.write) {
+                None => self.streams.try_write(to, receive, place, offset, from, len),
+                Some(Write::Started(_)) => 0,
+                Some(Write::Done) => {
+                    let (header, mut report) = (Header::control(Kind::Written, receive), len as u64);
+                    let is_told = self.try_send(to, &header, &Buffer::from_bytes((&raw mut report).cast(), 8));
+                    self.route(to).filter(|_| is_told).map_or(0, |route| {
+                        route.write = Write::None;
+                        len
+                    })
+                }
+                Some(Write::None) => {
+                    let Ok(region) = self.endpoint.register_local(from, len, FI_WRITE) else {
+                        // Memory that cannot be registered goes through the slots, in pieces that split no element.
+                        let piece = Buffer::from_bytes(from, len.min(SLOT / 2));
+                        return if self.try_send(to, &Header::data(receive, offset), &piece) { piece.len() } else { 0 };
+                    };
+                    let target = (place.address, place.shared, offset);
+                    let has_started = self.launch(to, true, |fabric, route, slot| {
+                        fabric.endpoint.write(route.address, target, from, len, &region, fabric.slots.context(slot))
+                    });
+                    if let Some(route) = self.route(to).filter(|_| has_started) {
+                        route.write = Write::Started(region);
+                    }
+                    0
+                }
+            }
+        }
+    }
+
+    fn peek(&mut self) -> Option<Packet> {
+        let is_due =
+            self.watcher.note_poll().is_multiple_of(STREAM_PERIOD) || std::mem::take(&mut self.must_poll_streams);
+        if self.current.is_none() && is_due {
+            self.poll_streams();
+        }
+        let is_exiting = self.is_closing.then(|| IS_EXITING.lock().expect("a panic aborts"));
+        if self.current.is_none()
+            && is_exiting.as_deref() != Some(&true)
+            && let Err(cause) = self.poll()
+        {
+            self.streams.lose(Peer(self.me.name.rank), &cause.to_string());
+        }
+        if self.current.is_none() && self.streams.is_in_use() {
+            self.poll_streams();
+        }
+        self.current.as_ref().map(|(packet, _)| *packet)
+    }
+
+    fn consume(&mut self) {
+        let (Packet { from, .. }, source) = self.current.take().expect("a packet has been peeked");
+        match source {
+            Source::Streams => return self.streams.consume(),
+            Source::Slot(slot) => self.unposted.push(slot),
+            Source::Early(_) => {}
+        }
+        let route = self.route(from).expect("the packet came by it");
+        route.received = route.received.wrapping_add(1);
+        let next = (from, route.received);
+        if let Some(message) = self.early.remove(&next) {
+            let (packet, _) =
+                slots::decode(&message, self.password, self.me.name.job_size).expect("it was decoded before");
+            self.present(packet, Source::Early(message));
+        }
+    }
+
+    fn is_idle(&self) -> bool {
+        let is_sent = self.free.len() == SEND_SLOTS
+            || (self.is_closing && self.users.iter().flatten().all(|&(peer, _)| self.streams.has_lost(peer)));
+        is_sent && self.current.is_none() && self.streams.is_idle()
+    }
+
+    fn prepare_to_sleep(&mut self) {
+        let _ = rustix::io::read(&self.timer, &mut [0; 8]);
+        for (&peer, route) in &mut self.routes {
+            if let Some(route) = route.as_mut().filter(|route| route.in_flight > 0 || route.is_refused) {
+                route.naps += 1;
+                // At the end, a peer may have left without acknowledging our last message.
+                if route.naps > if self.is_closing { NAPS_BEFORE_CALL / 20 } else { NAPS_BEFORE_CALL } {
+                    self.streams.call(peer);
+                }
+            }
+        }
+        self.must_poll_streams = true;
+        self.streams.prepare_to_sleep();
+        let is_exiting = IS_EXITING.lock().expect("a panic aborts");
+        if !*is_exiting && !self.endpoint.may_sleep() {
+            self.watcher.ring();
+        }
+    }
+
+    fn close(&mut self) {
+        self.is_closing = true;
+        self.streams.close();
+    }
+}
