@@ -10,6 +10,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// From linux/tcp.h, since Linux 6.15.
 const TCP_RTO_MAX_MS: libc::c_int = 44;
+/// From netinet/tcp.h. In this state nothing has been heard yet, so the times mean nothing.
+const TCP_SYN_SENT: u8 = 2;
 
 /// Sends what fits of `head` and then `body`, without waiting. A closed socket is an error, never SIGPIPE.
 ///
@@ -64,7 +66,8 @@ pub fn silence(socket: BorrowedFd) -> Option<Duration> {
         info
     };
     let quiet = info.tcpi_last_ack_recv.min(info.tcpi_last_data_recv);
-    (info.tcpi_retransmits.max(info.tcpi_probes) >= 2).then(|| Duration::from_millis(quiet.into()))
+    (info.tcpi_state != TCP_SYN_SENT && info.tcpi_retransmits.max(info.tcpi_probes) >= 2)
+        .then(|| Duration::from_millis(quiet.into()))
 }
 
 /// Whether all that we sent has reached the peer's kernel, so that closing the socket can lose nothing.
