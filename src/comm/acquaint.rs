@@ -124,11 +124,7 @@ impl<'a> Leaders<'a> {
     fn new(network: &'a Network, other: Peer, context: Context) -> Self {
         let mut both = [network.process.me, other];
         both.sort_by_key(|&leader| network.process.directory.borrow().name(leader));
-        Self {
-            network,
-            other,
-            pair: Rc::new(network.process.meeting(both.into_iter().collect(), ("rosters", context))),
-        }
+        Self { network, other, pair: network.process.meeting(both.into_iter().collect(), ("rosters", context)) }
     }
 }
 

@@ -18,7 +18,6 @@ pub type fi_mr_attr = ffi::c_uint;
 pub type fi_msg = ffi::c_uint;
 pub type fi_op = ffi::c_uint;
 pub type fi_poll_attr = ffi::c_uint;
-pub type fi_rx_attr = ffi::c_uint;
 pub type fi_wait_attr = ffi::c_uint;
 pub const FI_EAGAIN: u32 = 11;
 pub const FI_ECANCELED: u32 = 125;
@@ -122,6 +121,18 @@ pub struct fi_tx_attr {
     pub iov_limit: usize,
     pub rma_iov_limit: usize,
     pub tclass: u32,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct fi_rx_attr {
+    pub caps: u64,
+    pub mode: u64,
+    pub op_flags: u64,
+    pub msg_order: u64,
+    pub comp_order: u64,
+    pub total_buffered_recv: usize,
+    pub size: usize,
+    pub iov_limit: usize,
 }
 #[repr(C)]
 #[derive(Copy, Clone)]

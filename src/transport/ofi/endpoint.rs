@@ -193,8 +193,8 @@ impl Endpoint {
     /// `name` comes from an endpoint of the same provider.
     pub fn insert(&self, name: &[u8]) -> Result<Address> {
         // The provider reads as much as its format has, and may expect that to be aligned.
-        let (mut padded, mut address) = ([0u64; 33], 0);
-        bytemuck::bytes_of_mut(&mut padded)[..name.len()].copy_from_slice(name);
+        let (mut padded, mut address) = (vec![0u64; 32 + name.len() / 8], 0);
+        bytemuck::cast_slice_mut(&mut padded)[..name.len()].copy_from_slice(name);
         // SAFETY: there is one name, and room for one address.
         let count = unsafe {
             call!((*self.addresses).ops, insert(self.addresses, padded.as_ptr().cast(), 1, &mut address, 0, null_mut()))

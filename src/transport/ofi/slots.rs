@@ -26,7 +26,7 @@ pub struct Prefix {
 /// The packet in a message and its number, unless the message is a stranger's. The packet borrows from it.
 pub fn decode(message: &[u8], password: u64, job_size: u32) -> Option<(Packet, u32)> {
     let (prefix, payload) = message.split_first_chunk::<PREFIX>()?;
-    let prefix: Prefix = bytemuck::cast(*prefix);
+    let prefix: Prefix = bytemuck::pod_read_unaligned(prefix);
     let header = Header::decode(&prefix.header, payload.len())?;
     let packet = Packet { from: Peer(prefix.from), header, payload: payload.as_ptr(), len: payload.len() };
     (prefix.password == password && prefix.from < job_size).then_some((packet, prefix.sequence))
