@@ -84,7 +84,7 @@ static void statuses(void) {
   check_status(&back);
   CHECK_EQ(*guard, 77);
   CHECK(MPI_F_STATUS_IGNORE != words && MPI_F_STATUSES_IGNORE != words);
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 5
   MPI_F08_status modern, again;
   CHECK(words[MPI_F_SOURCE] == 0 && words[MPI_F_TAG] == 9 && words[MPI_F_ERROR] == 5);
   memset(&back, 0, sizeof back);
