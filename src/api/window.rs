@@ -106,11 +106,11 @@ pub fn free(rt: &Runtime, handle: &mut Win) -> Result {
 }
 
 pub fn attach(_: &Runtime, win: &Rc<Window>, base: *mut u8, size: usize) -> Result {
-    win.exposure.attach(base, size)
+    win.exposure.regions()?.attach(base, size)
 }
 
 pub fn detach(_: &Runtime, win: &Rc<Window>, base: *mut u8) -> Result {
-    win.exposure.detach(base)
+    win.exposure.regions()?.detach(base)
 }
 
 pub fn shared_query(_: &Runtime, win: &Rc<Window>, rank: i32) -> Result<(usize, isize, *mut u8)> {

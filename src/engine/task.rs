@@ -82,7 +82,7 @@ impl Engine {
     pub(super) fn run_task(&self) -> bool {
         let mut state = self.state();
         let foreground = if state.in_background { None } else { state.tasks.foreground.pop() };
-        let Some(id) = foreground.or_else(|| state.tasks.ready.pop_front()) else { return false };
+        let Some(id) = foreground.or_else(|| state.next_ready_task()) else { return false };
         // A task that is being polled, further up this stack or by another thread, is queued again afterwards.
         if let Some(task) = state.task(id)
             && let Some(future) = task.future.take()
@@ -107,7 +107,7 @@ impl Engine {
                 let task = state.task(id).expect("a task stays until it is done");
                 task.future = Some(future);
                 if task.woken {
-                    state.tasks.ready.push_back(id);
+                    state.queue_task(id);
                 }
             }
         }
@@ -126,8 +126,19 @@ impl State {
         if let Some(task) = self.task(id)
             && !std::mem::replace(&mut task.woken, true)
         {
-            self.tasks.ready.push_back(id);
+            self.queue_task(id);
         }
+    }
+
+    /// A queued task counts as unfinished. Otherwise a call could read a request for a service and return before
+    /// serving it, and nothing would bring the helper thread to do so.
+    fn queue_task(&mut self, id: RequestId) {
+        self.tasks.ready.push_back(id);
+        self.unfinished += 1;
+    }
+
+    fn next_ready_task(&mut self) -> Option<RequestId> {
+        self.tasks.ready.pop_front().inspect(|_| self.unfinished -= 1)
     }
 }
 

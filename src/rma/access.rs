@@ -76,12 +76,13 @@ impl Window {
     ) -> Result<RequestId> {
         let (engine, target, len) = (&self.team.engine, &self.targets[rank], origin.len());
         // On a crowded host a reply waits for the target's turn on a core, and the kernel's copy does not.
+        let address = |at: isize| target.part.address + (area.offset + at) as u64;
         if target.is_near
             && !self.is_dynamic()
             && (len >= KERNEL_COPY_MIN || engine.is_crowded())
             && let Some((local, at)) = origin.contiguous().zip(area.layout.contiguous())
             // SAFETY: the bytes lie within the target's window, and the epoch lets us access them.
-            && unsafe { engine.copy_with(target.peer, direction, target.part.address + (area.offset + at) as u64, local, len) }
+            && unsafe { engine.copy_with(target.peer, direction, address(at), local, len) }
         {
             return Ok(RequestId::DONE);
         }

@@ -1,7 +1,7 @@
 //! The memory that this rank exposes in a window, and the check that an access lies within it.
 #![allow(unsafe_code)]
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -85,8 +85,8 @@ pub struct Exposure {
     pub rank: usize,
     pub base: *mut u8,
     pub size: usize,
-    /// The length of each attached region by its address, if the window is dynamic.
-    pub regions: Option<RefCell<BTreeMap<usize, usize>>>,
+    /// Present if the window is dynamic.
+    regions: Option<RefCell<Regions>>,
     control: (Block, *mut u8),
     /// The other members on this host.
     neighbours: Vec<Peer>,
@@ -134,11 +134,10 @@ impl Exposure {
     pub fn check(&self, area: &Area) -> Result {
         let Some(regions) = &self.regions else { return area.check_within(self.size, self.rank) };
         let regions = regions.borrow();
-        let is_attached = |start: isize, len| start >= 0 && covers(&regions, start as usize, len);
         // The gaps of a datatype need not be attached.
         ensure!(
-            is_attached(area.span.start, area.span.len())
-                || area.layout.runs(0).all(|(at, len)| is_attached(area.offset + at, len)),
+            regions.cover(area.span.start, area.span.len())
+                || area.layout.runs(0).all(|(at, len)| regions.cover(area.offset + at, len)),
             ERR_RMA_RANGE,
             "the access is to addresses {:#x} to {:#x} of rank {}, which has not attached them all to the window",
             area.span.start,
@@ -148,40 +147,58 @@ impl Exposure {
         Ok(())
     }
 
-    pub fn attach(&self, base: *mut u8, size: usize) -> Result {
-        let (mut regions, start) = (self.dynamic()?.borrow_mut(), base as usize);
-        let end = start.checked_add(size).filter(|&end| end as isize >= 0);
-        let end = end.ok_or_else(|| error!(ERR_SIZE, "size is {size}, which passes the last address from {base:p}"))?;
-        let before = regions.range(..end).rfind(|&(_, &len)| len > 0 && size > 0);
-        if let Some((other, len)) = before.filter(|&(other, len)| other + len > start) {
+    pub fn regions(&self) -> Result<RefMut<'_, Regions>> {
+        let regions = self.regions.as_ref().map(RefCell::borrow_mut);
+        regions.ok_or_else(|| error!(ERR_RMA_FLAVOR, "the window is not from MPI_Win_create_dynamic"))
+    }
+}
+
+/// The memory that is attached to a dynamic window.
+#[derive(Default)]
+pub struct Regions {
+    /// The end of each by its start. None overlaps another.
+    ends: BTreeMap<usize, usize>,
+    /// The addresses of those that hold no bytes, which may be anywhere.
+    empty: Vec<usize>,
+}
+
+impl Regions {
+    pub fn attach(&mut self, base: *mut u8, size: usize) -> Result {
+        let start = base as usize;
+        if size == 0 {
+            self.empty.push(start);
+            return Ok(());
+        }
+        let end = start.saturating_add(size);
+        if let Some((first, last)) = self.ends.range(..end).next_back().filter(|&(_, &last)| last > start) {
+            let len = last - first;
             return Err(error!(
                 ERR_RMA_ATTACH,
-                "the {size} bytes at {base:p} overlap the {len} at {other:#x}, which are attached already"
+                "the {size} bytes at {base:p} overlap the {len} attached at {first:#x}"
             ));
         }
-        *regions.entry(start).or_default() += size;
+        self.ends.insert(start, end);
         Ok(())
     }
 
-    pub fn detach(&self, base: *mut u8) -> Result {
-        let region = self.dynamic()?.borrow_mut().remove(&(base as usize));
+    pub fn detach(&mut self, base: *mut u8) -> Result {
+        let start = base as usize;
+        let empty = self.empty.iter().position(|&address| address == start).map(|place| self.empty.swap_remove(place));
+        let region = empty.or_else(|| self.ends.remove(&start));
         ensure!(region.is_some(), ERR_BASE, "base is {base:p}, but no attached memory begins there");
         Ok(())
     }
 
-    fn dynamic(&self) -> Result<&RefCell<BTreeMap<usize, usize>>> {
-        self.regions.as_ref().ok_or_else(|| error!(ERR_RMA_FLAVOR, "the window is not from MPI_Win_create_dynamic"))
-    }
-}
-
-/// Whether one region, or several that touch, hold these bytes.
-fn covers(regions: &BTreeMap<usize, usize>, mut start: usize, len: usize) -> bool {
-    let end = start + len;
-    while start < end {
-        match regions.range(..=start).rfind(|&(_, &len)| len > 0) {
-            Some((first, len)) if first + len > start => start = first + len,
-            _ => return false,
+    /// Whether one region, or several that touch, hold these bytes.
+    fn cover(&self, start: isize, len: usize) -> bool {
+        let Ok(mut next) = usize::try_from(start) else { return false };
+        let end = next + len;
+        while next < end {
+            match self.ends.range(..=next).next_back() {
+                Some((_, &last)) if last > next => next = last,
+                _ => return false,
+            }
         }
+        true
     }
-    true
 }
