@@ -129,7 +129,7 @@ static void the_null_process(void) {
     MPI_Status statuses[4];
     MPI_Request request;
     MPI_Message message;
-    int flag;
+    int flag = 0;
     memset(statuses, 1, sizeof statuses);
     MPI_Ssend(&flag, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD);
     MPI_Bsend(&flag, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD);
