@@ -32,7 +32,7 @@ async fn barrier(stage: &Stage<'_>) {
                 stage.exchange(stage.after(distance), &nothing, stage.before(distance), &nothing).await;
             }
         }
-        Barrier::Flat => gather_and_release(stage, stage.size, async {}).await,
+        Barrier::Flat => Box::pin(gather_and_release(stage, stage.size, async {})).await,
     }
 }
 

@@ -5,7 +5,9 @@ use std::fmt::Debug;
 use super::{Job, PLACEMENTS, buffer};
 use crate::base::algorithms::*;
 use crate::base::{Settings, mpi};
-use crate::coll::{Blocks, Round};
+use crate::coll::{Blocks, Operands, Reduction, Round};
+use crate::datatype::{Buffer, Datatype};
+use crate::op::Op;
 use crate::transport::sim::Conditions;
 
 fn steady(size: usize) -> Job {
@@ -66,4 +68,16 @@ fn only_one_rank_of_each_host_talks_to_the_others() {
     assert_eq!(crossings(cyclic.clone(), async |round| round.barrier().await.unwrap()), 8);
     assert_eq!(crossings(cyclic.clone(), async |round| assert_eq!(round.bcast_value(7, 5).await.unwrap(), 7)), 3);
     assert_eq!(crossings(cyclic, async |round| assert_eq!(round.allgather_value(7).await.unwrap(), [7; 16])), 8);
+}
+
+/// A nonblocking call copies its future to the heap, so the rare algorithms are boxed apart from it.
+#[test]
+fn the_futures_of_short_collectives_are_small() {
+    let (_cluster, teams) = Job::new(1).cluster();
+    let (round, nothing) = (teams[0].internal(), Operands::NONE);
+    let how = Reduction::new(Op::of(mpi::SUM), Datatype::of(mpi::INT)).unwrap();
+    let barrier = size_of_val(&round.barrier());
+    let bcast = size_of_val(&round.bcast(&Buffer::EMPTY, 0));
+    let allreduce = size_of_val(&round.allreduce(&how, nothing, nothing));
+    assert!(barrier <= 384 && bcast <= 512 && allreduce <= 768, "they have {barrier}, {bcast} and {allreduce} bytes");
 }
