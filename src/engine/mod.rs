@@ -91,14 +91,13 @@ impl Engine {
 
     /// `crowded` says that this host has more ranks than cores.
     pub fn connect(&self, transport: Transport, crowded: bool) {
-        let (mut state, settings) = (self.state(), self.settings.borrow());
-        self.pace.set(wait::Pace::new(&settings, crowded, transport.link.is_some()));
+        let mut state = self.state();
         transport.shm.as_ref().inspect(|shm| self.signals.connect(shm.control()));
         state.unfinished += usize::from(transport.link.is_some());
         state.transport = transport;
         state.crowded = crowded;
-        state.eager_limit = settings.eager_limit.0;
-        state.unexpected.limit = settings.unexpected_limit.0;
+        drop(state);
+        self.apply_settings();
     }
 
     /// Gives a connected engine its link.

@@ -56,7 +56,9 @@ pub fn body(function: &Function) -> String {
     if function.is("unlocked") {
         return call + "    outcome.expect(\"an unlocked call takes any value\")\n";
     }
-    format!("{enter}{call}    match outcome {{ Ok(()) => 0, Err(error) => {} }}\n", exit(function, "error"))
+    // While the lock was free, a callback or another thread may have made calls of its own.
+    let failure = format!("rt.call.set(&Call {{ name: \"{name}\" }}); {}", exit(function, "error"));
+    format!("{enter}{call}    match outcome {{ Ok(()) => 0, Err(error) => {{ {failure} }} }}\n")
 }
 
 /// The expression that raises `error` and gives the code to return.
