@@ -133,6 +133,7 @@ static void events(void) {
   CHECK_EQ(index, count);
   OK(MPI_T_category_get_events(category, 1, &index));
   OK(MPI_T_event_get_index("communicator_created", &index));
+  OK(MPI_T_event_get_info(index, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
   OK(MPI_T_event_get_info(index, NULL, NULL, NULL, types, NULL, &elements, NULL, &info, NULL, NULL, NULL));
   CHECK(elements == 2 && types[1] == MPI_INT);
   OK(MPI_T_event_handle_alloc(index, NULL, info, &handle));

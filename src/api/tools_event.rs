@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::tools::{Type, index_of, ready, row, store};
+use super::tools::{Type, index_of, load, ready, row, store};
 use crate::base::args::{ArrayOut, EventDroppedFn, EventFn, EventFreeFn};
 use crate::base::{Handle, Result, kind, mpi};
 use crate::comm::Info;
@@ -41,15 +41,19 @@ pub fn get_index(rt: &Runtime, name: &str) -> Result<usize> {
     index_of(rt, &EVENTS, |event| event.0 == name)
 }
 
-pub fn get_info(
+/// # Safety
+/// `elements` is null, or an `int` that gives the room in the arrays and takes the number of elements.
+pub unsafe fn get_info(
     rt: &Runtime,
     index: i32,
     datatypes: Option<&dyn ArrayOut<Type>>,
     displacements: Option<&dyn ArrayOut<isize>>,
-    elements: &mut i32,
+    elements: *mut u8,
 ) -> Result<(String, i32, usize, InfoHandle, String, i32)> {
     let &(name, meaning) = row(rt, &EVENTS, index)?;
-    let room = std::mem::replace(elements, 2).clamp(0, 2) as usize;
+    // SAFETY: the caller's promise.
+    let room = unsafe { load::<i32>(elements).and_then(|room| store(elements, &[2]).map(|()| room)) };
+    let room = room.unwrap_or(0).clamp(0, 2) as usize;
     datatypes.map_or(Ok(()), |datatypes| datatypes.write(&[mpi::INT; 2][..room]))?;
     displacements.map_or(Ok(()), |displacements| displacements.write(&[0, size_of::<i32>() as isize][..room]))?;
     Ok((name.into(), mpi::T_VERBOSITY_USER_BASIC, 0, no_hints(rt)?, meaning.into(), mpi::T_BIND_NO_OBJECT))

@@ -19,20 +19,20 @@ pub fn create_dims(nodes: i32, dims: &mut [i32]) -> Result {
     Ok(())
 }
 
-/// Tries the falling lists of factors in lexicographic order. Of those with the least spread, it keeps the first
-/// whose smallest factor is largest.
+/// Tries the falling lists of factors in lexicographic order. Of those with the least spread, it keeps the one
+/// whose smallest factors are largest.
 struct Search {
     /// Rising, without 1.
     divisors: Vec<u64>,
     primes: Vec<u64>,
     chosen: Vec<u64>,
+    /// Rising.
     best: Vec<u64>,
     spread: u64,
-    smallest: u64,
 }
 
 impl Search {
-    /// The factors above 1.
+    /// Falling. Some factors of 1 may be left out.
     fn run(product: u64, slots: usize) -> Vec<u64> {
         let low = (1..=product.isqrt()).filter(|&divisor| product.is_multiple_of(divisor));
         let mut divisors: Vec<_> = low.flat_map(|low| [low, product / low]).filter(|&divisor| divisor > 1).collect();
@@ -44,19 +44,15 @@ impl Search {
                 primes.push(divisor);
             }
         }
-        let mut search = Self { divisors, primes, chosen: Vec::new(), best: Vec::new(), spread: u64::MAX, smallest: 0 };
+        let mut search = Self { divisors, primes, chosen: Vec::new(), best: Vec::new(), spread: u64::MAX };
         search.extend(product, slots.min(u64::BITS as usize) as u32);
+        search.best.reverse();
         search.best
     }
 
     fn extend(&mut self, rest: u64, slots: u32) {
         let Some(&prime) = self.primes.iter().rfind(|&&prime| rest.is_multiple_of(prime)) else {
-            let smallest = if slots > 0 { 1 } else { self.chosen.last().copied().unwrap_or(1) };
-            let spread = self.chosen.first().map_or(0, |largest| largest - smallest);
-            if spread <= self.spread && smallest > self.smallest {
-                (self.spread, self.smallest, self.best) = (spread, smallest, self.chosen.clone());
-            }
-            return;
+            return self.consider(slots as usize);
         };
         let previous = self.chosen.last().copied().unwrap_or(rest);
         for index in self.divisors.partition_point(|&factor| factor < prime)..self.divisors.len() {
@@ -67,14 +63,22 @@ impl Search {
             if !rest.is_multiple_of(factor) || factor.saturating_pow(slots) < rest {
                 continue;
             }
-            // To do better than the best, every later factor must be at least this.
-            let least = self.chosen.first().unwrap_or(&factor).saturating_sub(self.spread).max(self.smallest + 1);
+            // To do as well as the best, every later factor must be at least this.
+            let least = self.chosen.first().unwrap_or(&factor).saturating_sub(self.spread);
             if least.saturating_pow(slots - 1) > rest / factor {
                 break;
             }
             self.chosen.push(factor);
             self.extend(rest / factor, slots - 1);
             self.chosen.pop();
+        }
+    }
+
+    fn consider(&mut self, ones: usize) {
+        let rising: Vec<_> = std::iter::repeat_n(1, ones).chain(self.chosen.iter().rev().copied()).collect();
+        let spread = rising.last().map_or(0, |largest| largest - rising[0]);
+        if (spread, &self.best) < (self.spread, &rising) {
+            (self.spread, self.best) = (spread, rising);
         }
     }
 }
@@ -99,6 +103,7 @@ mod tests {
     #[test]
     fn given_sizes_stay() {
         assert_eq!(created(72, [0, 3, 0]).unwrap(), [6, 3, 4]);
+        assert_eq!(created(98784, [0; 5]).unwrap(), [14, 14, 9, 8, 7]);
         assert_eq!(created(1, []).unwrap(), []);
         assert!(created(7, [0, 3, 0]).is_err() && created(6, [3, 1]).is_err());
     }

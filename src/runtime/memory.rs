@@ -32,9 +32,9 @@ impl Runtime {
     }
 
     pub fn deallocate(&self, address: *mut u8) -> Result {
-        if let Some(layout) = self.private_blocks.borrow_mut().remove(&address) {
+        if let Some((block, layout)) = self.private_blocks.borrow_mut().remove_entry(&address) {
             // SAFETY: `allocate` made this block with this layout, and it has not been freed.
-            unsafe { dealloc(address, layout) };
+            unsafe { dealloc(block, layout) };
             return Ok(());
         }
         let is_freed = address.is_null() || self.engine.heap().is_some_and(|mut heap| heap.free(address));

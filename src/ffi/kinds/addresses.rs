@@ -40,6 +40,10 @@ kind! { Pointer:
     encode(address: *mut u8, _) -> *mut c_void { Ok(address.cast()) }
 }
 
+kind! { LengthAddress:
+    decode(raw: *mut c_int, _) -> *mut u8 { Ok(raw.cast()) }
+}
+
 kind! { Weights:
     decode<R>(raw: R, name) -> Option<View<A, Int, c_int>> {
         let start = if is::<A>(raw, Sentinel::WeightsEmpty) { 0 } else { raw.widen() };
