@@ -139,9 +139,10 @@ fn ranks_share_the_cpus_unless_crowded() {
             .args(["env", "-i", "nproc"])
             .run()
     };
+    let quota_allows_two = std::thread::available_parallelism().unwrap().get() > 1;
     let all = &*cpus.len().to_string();
     counts(&["-n", "1"]).prints(&[all]);
-    counts(&["-n", "2"]).prints(&["1"; 2]);
+    counts(&["-n", "2"]).prints(&[if quota_allows_two { "1" } else { all }; 2]);
     counts(&["-n", "3"]).prints(&[all; 3]);
     counts(&["-n", "2", "--bind-to", "none"]).prints(&[all; 2]);
     counts(&["-n", "3", "--bind-to", "hwthread", "--report-bindings"])

@@ -161,7 +161,7 @@ fn map_by(text: &str, options: &mut Options) -> Result {
             let units = if unit == "node" { 1 } else { Unit::parse(unit).ok_or_else(bad)?.count() };
             options.policy.per_host = Some(count.saturating_mul(units));
         }
-        "" | "slot" => {}
+        "" | "slot" | "l1cache" | "l2cache" | "l3cache" => {}
         unit => drop(Unit::parse(unit).ok_or_else(bad)?),
     }
     for modifier in parts.filter(|part| !["oversubscribe", "span", "hwtcpus"].contains(part)) {
