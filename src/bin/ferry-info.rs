@@ -29,7 +29,7 @@ fn describe() -> io::Result<()> {
     warnings.iter().for_each(|warning| eprintln!("ferry-info: {warning}"));
     let mut out = io::stdout().lock();
     writeln!(out, "Ferry {VERSION}, for MPI 5.0")?;
-    writeln!(out, "Transports: shared memory, TCP")?;
+    writeln!(out, "Transports: shared memory, TCP, libfabric (loaded when it is needed)")?;
     writeln!(out, "Launchers: mpiexec, PMI-1, PMIx")?;
     writeln!(out, "\nSettings, which are environment variables:")?;
     for setting in TABLE {
