@@ -8,7 +8,7 @@ use std::rc::Rc;
 use crate::base::{Culprit, Handle, Result, kind, mpi};
 use crate::datatype::{Buffer, Class, Datatype, Named};
 use crate::engine::RequestId;
-use crate::op::Op;
+use crate::op::{Kernel, Op};
 use crate::rma::{Accumulation, Remote, Window};
 use crate::runtime::Runtime;
 use crate::{ensure, error};
@@ -131,15 +131,20 @@ pub unsafe fn compare_and_swap(
 fn accumulation(rt: &Runtime, op: &Op, datatype: &Datatype) -> Result<Accumulation> {
     let (element, kernel) = match datatype.alias() {
         Some(named) if datatype.size() > 0 => (named.handle, op.one_sided_kernel(datatype)?),
-        // Any kernel will do for a type that holds nothing.
-        _ if datatype.size() == 0 => (mpi::BYTE, rt.ops.get(mpi::REPLACE)?.one_sided_kernel(&Datatype::of(mpi::BYTE))?),
-        _ => {
-            let element = element_of("target_datatype", datatype)?.handle;
-            (element, op.one_sided_kernel(&*rt.datatypes.get(element)?)?)
-        }
+        _ => derived_kernel(rt, op, datatype)?,
     };
     let op = op.predefined().ok_or_else(|| error!(ERR_OP, "op is user-defined, but must be a predefined operation"))?;
     Ok(Accumulation { op, element, kernel })
+}
+
+#[inline(never)]
+fn derived_kernel(rt: &Runtime, op: &Op, datatype: &Datatype) -> Result<(Handle<kind::Datatype>, Kernel)> {
+    if datatype.size() == 0 {
+        // Any kernel will do for a type that holds nothing.
+        return Ok((mpi::BYTE, rt.ops.get(mpi::REPLACE)?.one_sided_kernel(&*rt.datatypes.get(mpi::BYTE)?)?));
+    }
+    let element = element_of("target_datatype", datatype)?.handle;
+    Ok((element, op.one_sided_kernel(&*rt.datatypes.get(element)?)?))
 }
 
 /// The standard wants the target's own element type. Another name for it does no harm, nor does any type that is

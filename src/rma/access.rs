@@ -3,6 +3,7 @@
 //! Each returns a request that completes when its buffers are free if `is_awaited`, and otherwise one that is done.
 #![allow(unsafe_code)]
 
+use super::control::Guard;
 use super::memory::Area;
 use super::protocol::{Action, Header};
 use super::update::{self, Accumulation, LONGEST_ELEMENT, borrowed};
@@ -28,27 +29,41 @@ pub struct Remote<'a> {
 impl Window {
     #[inline(always)]
     pub fn put(&self, origin: &Buffer, to: Remote, is_awaited: bool) -> Result<RequestId> {
-        let Some((rank, area)) = self.aim(to)? else { return Ok(RequestId::DONE) };
-        fits(origin.len(), "origin", area.layout.size(), "target")?;
-        self.transfer(Direction::Write, rank, area, origin, is_awaited)
+        let Some((place, _)) = self.shortcut(to, origin.len()) else {
+            return self.transfer(Direction::Write, origin, to, is_awaited);
+        };
+        update::copy(origin, &place);
+        Ok(RequestId::DONE)
     }
 
     #[inline(always)]
     pub fn get(&self, origin: &Buffer, from: Remote, is_awaited: bool) -> Result<RequestId> {
-        let Some((rank, area)) = self.aim(from)? else { return Ok(RequestId::DONE) };
-        fits(area.layout.size(), "target", origin.len(), "origin")?;
-        self.transfer(Direction::Read, rank, area, origin, is_awaited)
+        let Some((place, _)) = self.shortcut(from, origin.len()) else {
+            return self.transfer(Direction::Read, origin, from, is_awaited);
+        };
+        update::copy(&place, origin);
+        Ok(RequestId::DONE)
     }
 
+    /// The usual case, in a straight line: the target's buffer is one run of `len` bytes that we have mapped already,
+    /// and nothing is wrong. Any other takes the general path, which also finds the errors.
     #[inline(always)]
-    fn transfer(
-        &self,
-        direction: Direction,
-        rank: usize,
-        area: Area,
-        origin: &Buffer,
-        is_awaited: bool,
-    ) -> Result<RequestId> {
+    fn shortcut(&self, Remote { rank, displacement, count, datatype }: Remote, len: usize) -> Option<(Buffer, &Guard)> {
+        let target = self.targets.get(rank as usize).filter(|target| target.is_mapped && self.is_open(target))?;
+        let (memory, control) = (target.memory.get()?, target.control.get()?);
+        let offset = (displacement as u64).checked_mul(target.part.unit)?;
+        let is_usual = datatype.plain_bytes(count) == Some(len) && offset.checked_add(len as u64)? <= target.part.size;
+        // SAFETY: the bytes lie within the target's memory. It and the control stay mapped as long as the window lasts.
+        is_usual.then(|| unsafe { (Buffer::from_bytes(memory.add(offset as usize), len), &(*control).guard) })
+    }
+
+    #[inline(never)]
+    fn transfer(&self, direction: Direction, origin: &Buffer, remote: Remote, is_awaited: bool) -> Result<RequestId> {
+        let Some((rank, area)) = self.aim(remote)? else { return Ok(RequestId::DONE) };
+        match direction {
+            Direction::Write => fits(origin.len(), "origin", area.layout.size(), "target")?,
+            Direction::Read => fits(area.layout.size(), "target", origin.len(), "origin")?,
+        }
         let len = origin.len().min(area.layout.size());
         if len == 0 {
             return Ok(RequestId::DONE);
@@ -65,7 +80,6 @@ impl Window {
         Ok(RequestId::DONE)
     }
 
-    #[inline(never)]
     fn transfer_unmapped(
         &self,
         direction: Direction,
@@ -103,6 +117,24 @@ impl Window {
         to: Remote,
         is_awaited: bool,
     ) -> Result<RequestId> {
+        let len = result.map_or(origin.len(), Buffer::len);
+        let Some((place, guard)) = self.shortcut(to, len).filter(|_| origin.len() == len || !accumulation.writes())
+        else {
+            return self.accumulate_generally(accumulation, origin, result, to, is_awaited);
+        };
+        accumulation.apply(guard, &place, origin, result.unwrap_or(&Buffer::EMPTY));
+        Ok(RequestId::DONE)
+    }
+
+    #[inline(never)]
+    fn accumulate_generally(
+        &self,
+        accumulation: Accumulation,
+        origin: &Buffer,
+        result: Option<&Buffer>,
+        to: Remote,
+        is_awaited: bool,
+    ) -> Result<RequestId> {
         let Some((rank, area)) = self.aim(to)? else { return Ok(RequestId::DONE) };
         let size = area.layout.size();
         fits(origin.len(), "origin", size, "target")?;
@@ -128,13 +160,17 @@ impl Window {
     /// Each buffer holds one element of the target's type.
     #[inline]
     pub fn compare_and_swap(&self, new: &Buffer, expected: &Buffer, result: &Buffer, at: Remote) -> Result {
-        let Some((rank, area)) = self.aim(at)? else { return Ok(()) };
-        let len = area.layout.size();
+        let len = result.len();
         let operands = &mut [0; 2 * LONGEST_ELEMENT][..2 * len];
         for (from, to) in [new, expected].into_iter().zip(operands.chunks_exact_mut(len)) {
             // SAFETY: the chunk outlives its buffer.
             update::copy(from, &unsafe { Buffer::from_bytes(to.as_mut_ptr(), len) });
         }
+        if let Some((place, guard)) = self.shortcut(at, len) {
+            update::compare_and_swap(guard, &place, operands, result);
+            return Ok(());
+        }
+        let Some((rank, area)) = self.aim(at)? else { return Ok(()) };
         let Some(view) = self.view(rank, &area)? else {
             let header = Header { len: len as u64, ..Header::new(Action::CompareAndSwap) };
             // SAFETY: data as short as this is copied before the call returns.

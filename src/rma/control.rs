@@ -67,16 +67,23 @@ impl TicketLock {
 #[repr(C, align(128))]
 pub struct Guard(AtomicBool);
 
+pub struct Held<'a>(&'a AtomicBool);
+
+impl Drop for Held<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.store(false, Release);
+    }
+}
+
 impl Guard {
     #[inline(always)]
-    pub fn with<T>(&self, body: impl FnOnce() -> T) -> T {
-        // Pairs with the store below.
+    pub fn hold(&self) -> Held<'_> {
+        // Pairs with the store of the last holder.
         while self.0.swap(true, Acquire) {
             self.wait();
         }
-        let value = body();
-        self.0.store(false, Release);
-        value
+        Held(&self.0)
     }
 
     #[cold]

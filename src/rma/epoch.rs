@@ -41,9 +41,14 @@ pub enum Hold {
 
 impl Window {
     #[inline(always)]
+    pub(super) fn is_open(&self, target: &Target) -> bool {
+        !matches!(target.hold.get(), Hold::None) || matches!(self.epoch.get(), Epoch::Fence)
+    }
+
+    #[inline]
     pub(super) fn check_access(&self, rank: usize, target: &Target) -> Result {
-        if target.hold.get() == Hold::None {
-            if !matches!(self.epoch.get(), Epoch::AfterFence | Epoch::Fence) {
+        if !self.is_open(target) {
+            if self.epoch.get() != Epoch::AfterFence {
                 return Err(self.misplaced(format_args!("no access epoch is open to rank {rank}")));
             }
             self.epoch.set(Epoch::Fence);

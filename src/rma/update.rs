@@ -43,13 +43,13 @@ impl Accumulation {
         let old = values.as_mut_ptr().cast::<u8>();
         // SAFETY: each buffer that is used holds one element, and `values` has room for two.
         unsafe {
-            guard.with(|| {
-                copy_bytes(place, old, len);
-                if self.writes() {
-                    (self.kernel.apply)(operand, old, old.add(len), 1);
-                    copy_bytes(old.add(len), place, len);
-                }
-            });
+            let held = guard.hold();
+            copy_bytes(place, old, len);
+            if self.writes() {
+                (self.kernel.apply)(operand, old, old.add(len), 1);
+                copy_bytes(old.add(len), place, len);
+            }
+            drop(held);
             if !result.is_empty() {
                 copy_bytes(old, fetched, len);
             }
@@ -71,20 +71,19 @@ impl Accumulation {
                         left
                     }
                 });
-                guard.with(|| {
-                    if !result.is_empty() {
-                        result.slice(offset, len).copy_from(&target);
+                let _held = guard.hold();
+                if !result.is_empty() {
+                    result.slice(offset, len).copy_from(&target);
+                }
+                match (operand, target.contiguous()) {
+                    (None, _) => {}
+                    (Some(operand), Some(place)) => (self.kernel.apply)(operand, place, place, count),
+                    (Some(operand), None) => {
+                        target.pack(0, right, len);
+                        (self.kernel.apply)(operand, right, right, count);
+                        target.unpack(0, right, len);
                     }
-                    match (operand, target.contiguous()) {
-                        (None, _) => {}
-                        (Some(operand), Some(place)) => (self.kernel.apply)(operand, place, place, count),
-                        (Some(operand), None) => {
-                            target.pack(0, right, len);
-                            (self.kernel.apply)(operand, right, right, count);
-                            target.unpack(0, right, len);
-                        }
-                    }
-                });
+                }
             }
         }
     }
@@ -97,12 +96,12 @@ pub fn compare_and_swap(guard: &Guard, target: &Buffer, operands: &[u8], result:
     let old = &mut [0; LONGEST_ELEMENT][..new.len()];
     // SAFETY: both slices outlive their buffers, and `new` is only read.
     let (kept, new) = unsafe { (Buffer::from_bytes(old.as_mut_ptr(), old.len()), borrowed(new)) };
-    guard.with(|| {
-        copy(target, &kept);
-        if old == expected {
-            copy(&new, target);
-        }
-    });
+    let held = guard.hold();
+    copy(target, &kept);
+    if old == expected {
+        copy(&new, target);
+    }
+    drop(held);
     copy(&kept, result);
 }
 
