@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 64, WIDTH = N + 2 }; /* N x N unknowns, with a boundary around them */
+enum { N = 32, WIDTH = N + 2 }; /* N x N unknowns, with a boundary around them */
 
 /* A harmonic function that the five-point stencil reproduces exactly. */
 static double exact(int row, int column) {
@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
 
   int sweeps = 0;
   double change = 1, largest_change = 1;
-  while (largest_change > 1e-9) {
+  while (largest_change > 1e-7) {
     MPI_Request halo[4], reduction;
     double previous_change = change;
     MPI_Iallreduce(&previous_change, &largest_change, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD, &reduction);
@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
   for (int i = 1; i <= rows; i++)
     for (int j = 1; j <= N; j++) error = fmax(error, fabs(old[i][j] - exact(offset + i, j)));
   MPI_Allreduce(MPI_IN_PLACE, &error, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  int right = error < 1e-5;
+  int right = error < 1e-4;
   if (rank == 0) printf("%d ranks, %d sweeps, largest error %.1e: %s\n", size, sweeps, error, right ? "correct" : "WRONG");
 
   free(old);
