@@ -308,6 +308,7 @@ impl Outcome {
 
     /// Standard error is empty.
     #[track_caller]
+    #[expect(clippy::wrong_self_convention, reason = "it is an assertion, in a chain of them")]
     pub fn is_quiet(self) -> Self {
         assert!(self.err.is_empty(), "expected no message from {self}");
         self
