@@ -70,7 +70,9 @@ collective! { scan: Scan(sendbuf: Buf, recvbuf: Buf, count: usize, datatype: Typ
 
 collective! { exscan: Exscan(sendbuf: Buf, recvbuf: Buf, count: usize, datatype: Type, op: &Rc<Op>) |rt, comm| {
     let how = prefix_reduction(op, datatype, comm)?;
-    let (send, receive) = buffers(&how, sendbuf, count, recvbuf, if comm.rank == 0 { 0 } else { count }, comm)?;
+    // Rank 0 receives nothing, but must refuse one buffer for both along with the others, or it would go on alone.
+    let recvcount = if comm.rank == 0 && sendbuf != recvbuf { 0 } else { count };
+    let (send, receive) = buffers(&how, sendbuf, count, recvbuf, recvcount, comm)?;
     async move |round: &Round| round.exscan(&how, send, receive).await
 }}
 

@@ -10,7 +10,7 @@ use crate::comm::Comm;
 use crate::datatype::{Buffer, Datatype, Scratch};
 use crate::engine::{Completion, Engine, Mode, RequestId};
 use crate::error;
-use crate::runtime::{Persistent, Runtime};
+use crate::runtime::{Persistent, Runtime, SENT};
 use crate::wire::Envelope;
 
 type Request = Result<Handle<kind::Request>>;
@@ -49,12 +49,70 @@ macro_rules! sender {
 pub(super) use sender;
 
 // A ready send is a standard one whose receive is known to be posted.
-sender!(#[inline(always)] send(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Standard) });
+sender!(#[inline(never)] any_send(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Standard) });
 sender!(ssend(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Synchronous) });
-sender!(#[inline(always)] isend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Standard), culprit(comm)) });
+sender!(#[inline(never)] any_isend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Standard), culprit(comm)) });
 sender!(issend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Synchronous), culprit(comm)) });
 sender!(send_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Standard), culprit(comm)) });
 sender!(ssend_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Synchronous), culprit(comm)) });
+
+#[inline(always)]
+pub unsafe fn send(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    dest: i32,
+    tag: i32,
+    comm: &Rc<Comm>,
+) -> Result {
+    // SAFETY: the module's contract.
+    unsafe {
+        if send_short(rt, buf, count, datatype, dest, tag, comm) {
+            Ok(())
+        } else {
+            any_send(rt, buf, count, datatype, dest, tag, comm)
+        }
+    }
+}
+
+#[inline(always)]
+pub unsafe fn isend(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Rc<Datatype>,
+    dest: i32,
+    tag: i32,
+    comm: &Rc<Comm>,
+) -> Request {
+    // SAFETY: the module's contract.
+    unsafe {
+        if send_short(rt, buf, count, datatype, dest, tag, comm) {
+            Ok(SENT)
+        } else {
+            any_isend(rt, buf, count, datatype, dest, tag, comm)
+        }
+    }
+}
+
+/// The usual short send, without building a [`Send`] in memory. Whatever it declines takes the general way.
+#[inline(always)]
+unsafe fn send_short(
+    rt: &Runtime,
+    buf: *mut u8,
+    count: usize,
+    datatype: &Datatype,
+    dest: i32,
+    tag: i32,
+    comm: &Comm,
+) -> bool {
+    let Some(len) = Buffer::plain_len(buf, count, datatype) else { return false };
+    let envelope = Envelope { context: comm.context, source: comm.rank, tag };
+    // SAFETY: the module's contract.
+    (dest as usize) < comm.peers.len()
+        && unsafe { rt.engine.try_send_short(comm.peers.peer(dest as usize), &envelope, buf, len) }
+}
 
 #[inline(always)]
 pub unsafe fn recv(
@@ -67,9 +125,19 @@ pub unsafe fn recv(
     comm: &Rc<Comm>,
     status: &mut Option<Status>,
 ) -> Result {
+    let pattern = Pattern::new(source, tag, comm)?;
     // SAFETY: the module's contract.
-    let receive = unsafe { Receive::new(buf, count, datatype, source, tag, comm)? };
-    report(receive.run(&rt.engine), comm, status)
+    unsafe {
+        // The usual receive, without building a `Receive` in memory.
+        if let Some(len) = Buffer::plain_len(buf, count, datatype).filter(|_| !pattern.is_proc_null()) {
+            *status = rt.engine.try_receive(pattern.envelope, &Buffer::from_bytes(buf, len));
+            if status.is_some() {
+                return Ok(());
+            }
+        }
+        let receive = Receive(pattern, Buffer::new(buf, count, datatype)?);
+        report(rt.engine.wait(receive.post(&rt.engine)), comm, status)
+    }
 }
 
 #[inline(always)]

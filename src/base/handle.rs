@@ -96,7 +96,7 @@ impl<K: Kind, T> Objects<K, T> {
         self.0.borrow_mut().place(handle.0, object)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, object: T) -> Result<Handle<K>> {
         let mut slab = self.0.borrow_mut();
         ensure!(slab.next_index() < LIMIT, ERR_NO_MEM, "all {LIMIT} {} handles are in use: free some", K::NOUN);

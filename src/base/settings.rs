@@ -126,8 +126,8 @@ impl Settings {
             if !capitals.starts_with("FERRY_") || name.starts_with(INTERNAL_PREFIX) {
                 continue;
             }
-            let nearest = TABLE.iter().min_by_key(|row| strsim::damerau_levenshtein(&row.name(), &capitals));
-            let nearest = nearest.expect("the table has rows");
+            let nearest = || TABLE.iter().min_by_key(|row| strsim::damerau_levenshtein(&row.name(), &capitals));
+            let nearest = TABLE.iter().find(|row| row.name() == name).or_else(nearest).expect("the table has rows");
             if nearest.name() == name {
                 nearest.set(&mut settings, &value.to_string_lossy())?;
             } else {

@@ -30,11 +30,11 @@ impl<T> Slab<T> {
         self.vacant.last().copied().unwrap_or(self.slots.len() as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, value: T) -> u32 {
         let index = self.vacant.pop().unwrap_or_else(|| self.grow());
-        // The slot is vacant, so there is nothing to drop.
-        std::mem::forget(self.slots[index as usize].replace(value));
+        let slot @ None = &mut self.slots[index as usize] else { unreachable!("the slot is vacant") };
+        *slot = Some(value);
         index
     }
 
@@ -49,6 +49,13 @@ impl<T> Slab<T> {
         let value = self.slots.get_mut(index as usize)?.take()?;
         self.vacant.push(index);
         Some(value)
+    }
+
+    /// As `remove`, for a slot in use, without moving a large value only to drop it.
+    #[inline(always)]
+    pub fn erase(&mut self, index: u32) {
+        self.slots[index as usize] = None;
+        self.vacant.push(index);
     }
 
     #[inline]

@@ -157,7 +157,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Gives nothing if the send is already complete.
-    #[inline]
+    #[inline(always)]
     pub fn start_send(&self, to: usize, buffer: &Buffer) -> Option<Pending<'a>> {
         let envelope = Envelope { context: self.round.context, source: self.round.team.rank as i32, tag: self.tag };
         let id = self.engine().start_send(self.group.peer(self.member(to)), envelope, buffer, Mode::Standard);

@@ -12,6 +12,7 @@ use super::layout::Shape;
 use super::{Datatype, Layout, transfer};
 use crate::base::Result;
 use crate::ensure;
+use crate::sys::copy;
 
 /// No data lies in the first page, so a type that begins beyond it may hold absolute addresses.
 const LOWEST_ADDRESS: isize = 4096;
@@ -33,11 +34,17 @@ impl Buffer {
     /// `count` items at `address` stay valid while the buffer is used, and writable if it is written to.
     #[inline]
     pub unsafe fn new(address: *mut u8, count: usize, datatype: &Datatype) -> Result<Self> {
-        match datatype.plain_bytes(count) {
-            Some(len) if !address.is_null() => Ok(Self { address, len, skip: 0, shape: None }),
+        match Self::plain_len(address, count, datatype) {
+            Some(len) => Ok(Self { address, len, skip: 0, shape: None }),
             // SAFETY: the caller's promise.
-            _ => unsafe { Self::general(address, count, datatype) },
+            None => unsafe { Self::general(address, count, datatype) },
         }
+    }
+
+    /// The length of such a buffer in the usual case: it is valid, and one run of bytes from its address.
+    #[inline(always)]
+    pub fn plain_len(address: *mut u8, count: usize, datatype: &Datatype) -> Option<usize> {
+        datatype.plain_bytes(count).filter(|_| !address.is_null())
     }
 
     #[inline(never)]
@@ -116,7 +123,7 @@ impl Buffer {
         // SAFETY: the promises of the caller and of the buffer's maker.
         unsafe {
             match &self.shape {
-                None => ptr::copy_nonoverlapping(self.address.wrapping_add(offset), to, len),
+                None => copy::bytes(self.address.wrapping_add(offset), to, len),
                 Some(shape) => transfer::shape::<true>(shape, self.address, self.skip + offset, to, len),
             }
         }
@@ -132,7 +139,7 @@ impl Buffer {
         // SAFETY: the promises of the caller and of the buffer's maker. Unpacking only reads `from`.
         unsafe {
             match &self.shape {
-                None => ptr::copy_nonoverlapping(from, self.address.wrapping_add(offset), len),
+                None => copy::bytes(from, self.address.wrapping_add(offset), len),
                 Some(shape) => transfer::shape::<false>(shape, self.address, self.skip + offset, from.cast_mut(), len),
             }
         }
@@ -145,7 +152,7 @@ impl Buffer {
         // SAFETY: the promises of the buffers' makers; the standard forbids a call's buffers to overlap.
         unsafe {
             match (source.contiguous(), self.contiguous()) {
-                (Some(from), Some(to)) => ptr::copy(from, to, len),
+                (Some(from), Some(to)) => copy::bytes(from, to, len),
                 (Some(from), None) => self.unpack(0, from, len),
                 (None, Some(to)) => source.pack(0, to, len),
                 (None, None) => self.copy_in_pieces(source, len),

@@ -4,9 +4,8 @@
 //! valid for the range that it is given, and not to overlap.
 #![allow(unsafe_code)]
 
-use std::ptr::copy_nonoverlapping;
-
 use super::layout::{Layout, Shape, part_at};
+use crate::sys::copy;
 
 /// Moves the packed bytes `offset..offset + len` of the shape at `base`.
 pub(super) unsafe fn shape<const PACK: bool>(shape: &Shape, base: *mut u8, offset: usize, packed: *mut u8, len: usize) {
@@ -133,5 +132,5 @@ unsafe fn run<const PACK: bool>(place: *mut u8, packed: *mut u8, len: usize) {
 unsafe fn copy<const PACK: bool>(place: *mut u8, packed: *mut u8, len: usize) {
     let (from, to) = if PACK { (place, packed) } else { (packed, place) };
     // SAFETY: the caller's promise.
-    unsafe { copy_nonoverlapping(from, to, len) }
+    unsafe { copy::bytes(from, to, len) }
 }

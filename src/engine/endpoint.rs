@@ -35,6 +35,21 @@ pub(super) enum Queued {
     Control(Header, SmallVec<[u8; 8]>),
 }
 
+impl Endpoint {
+    /// Whether a message may go straight to the transport.
+    #[inline(always)]
+    pub fn allows(&self, len: usize) -> bool {
+        len <= self.eager_limit && self.allowance > 0
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, len: usize) {
+        /// What a packet costs its receiver beyond the payload, roughly.
+        const OVERHEAD: usize = 64;
+        self.allowance -= (len + OVERHEAD) as isize;
+    }
+}
+
 impl State {
     #[inline(always)]
     pub(super) fn endpoint(&mut self, peer: Peer) -> (&mut Endpoint, &mut Transport) {

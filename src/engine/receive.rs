@@ -168,23 +168,21 @@ impl State {
     /// receive has matched: a later message is better left in its ring than copied aside before its receive comes.
     #[inline(always)]
     pub(super) fn read_packets(&mut self, for_waiter: bool) -> bool {
-        let Some(packet) = self.transport.peek() else { return false };
-        self.read_from(packet, for_waiter);
-        true
+        self.transport.may_have_packet() && self.read_batch(for_waiter)
     }
 
     #[inline(never)]
-    fn read_from(&mut self, mut packet: Packet, for_waiter: bool) {
+    fn read_batch(&mut self, for_waiter: bool) -> bool {
         let before = self.completions;
-        for _ in 0..BATCH {
+        for read in 0..BATCH {
+            let Some(packet) = self.transport.peek() else { return read > 0 };
             self.handle(&packet);
             self.transport.consume();
             if for_waiter && self.completions != before && self.posted.is_empty() {
-                return;
+                break;
             }
-            let Some(next) = self.transport.peek() else { return };
-            packet = next;
         }
+        true
     }
 
     #[inline(always)]
@@ -294,7 +292,7 @@ unsafe fn store(buffer: &Buffer, fold: &Option<Box<Fold>>, offset: usize, from: 
     unsafe {
         let (fold, to) = match (fold, buffer.contiguous()) {
             (Some(fold), Some(to)) => (fold, to),
-            (None, Some(to)) if len <= 32 => return copy::short(from, to.add(offset), len),
+            (None, Some(to)) if len <= copy::SHORT => return copy::short(from, to.add(offset), len),
             _ => return buffer.unpack(offset, from, len),
         };
         let other = fold.other.add(offset);

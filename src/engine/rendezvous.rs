@@ -66,30 +66,31 @@ impl State {
         (transit.peer, transit.remaining, request.counted) = (Some(peer), len, true);
         self.unfinished += 1;
         let buffer = if fold.is_none() { transit.buffer.clone() } else { Buffer::EMPTY };
-        let ours = if buffer.len() == 0 { Place::default() } else { self.place_of(peer, &buffer) };
+        let ours = if buffer.is_empty() { Place::default() } else { self.place_of(peer, &buffer) };
         let (asked, place) = match (&self.endpoint(peer).0.route, buffer.contiguous()) {
             (Route::Link(_), Some(address)) if ours.address != 0 && offer.place.address != 0 => {
                 // SAFETY: the receive completes only when all these bytes are accounted for.
-                (len, unsafe { self.transport.link().expose(peer, id.0, address, len) }.unwrap_or_default())
+                (0..len, unsafe { self.transport.link().expose(peer, id.0, address, len) }.unwrap_or_default())
             }
             _ => self.plan(peer, offer.place, ours, len),
         };
-        if asked > 0 {
-            self.ask(peer, &Transfer { ours: id, theirs: send, range: 0..asked }, place);
+        let rest = if asked.start == 0 { asked.end..len } else { 0..asked.start };
+        if !asked.is_empty() {
+            self.ask(peer, &Transfer { ours: id, theirs: send, range: asked }, place);
         }
-        if asked < len {
-            let transfer = Transfer { ours: id, theirs: send, range: asked..len };
+        if !rest.is_empty() {
+            let transfer = Transfer { ours: id, theirs: send, range: rest };
             self.copies.push_back(DirectCopy(transfer, peer, Direction::Read, offer.place));
         }
     }
 
-    /// How many bytes to ask the sender for, and where it should write them if not through the transport. We read
+    /// Which end of the message to ask the sender for, and where it should write it if not through the transport. We read
     /// the rest ourselves.
-    fn plan(&mut self, peer: Peer, theirs: Place, ours: Place, len: usize) -> (usize, Place) {
+    fn plan(&mut self, peer: Peer, theirs: Place, ours: Place, len: usize) -> (Range<usize>, Place) {
         // Streaming needs both ends to run at once.
         let apart = self.crowded || self.in_background;
         let (endpoint, transport) = self.endpoint(peer);
-        let (stream, pull) = ((len, Place::default()), (0, Place::default()));
+        let (stream, pull) = ((0..len, Place::default()), (0..0, Place::default()));
         let (Route::Shm(outlet), Some(shm), 1..) = (&mut endpoint.route, &transport.shm, ours.address) else {
             return stream;
         };
@@ -98,7 +99,11 @@ impl State {
         }
         match shm.reach(outlet, theirs) {
             None => stream,
-            Some(Reach::Mapped) if ours.shared != 0 && !apart && !outlet.is_own() => (len / 2 / 64 * 64, ours),
+            Some(Reach::Mapped) if ours.shared != 0 && !apart && !outlet.is_own() => {
+                // Each rank takes the same half whichever way a message goes, so a reused buffer stays in its cache.
+                let middle = len / 2 / 64 * 64;
+                (if outlet.is_lower() { middle..len } else { 0..middle }, ours)
+            }
             Some(_) => pull,
         }
     }

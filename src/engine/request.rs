@@ -176,7 +176,11 @@ impl Engine {
     /// Removes a request that is done.
     #[inline(always)]
     pub fn take(&self, id: RequestId) -> Completion {
-        self.state().requests.remove(id.0).map_or(Completion::EMPTY, |request| request.outcome)
+        let requests = &mut self.state().requests;
+        let Some(Request { outcome, .. }) = requests.get_mut(id.0) else { return Completion::EMPTY };
+        let outcome = Completion { status: outcome.status, failure: outcome.failure.take() };
+        requests.erase(id.0);
+        outcome
     }
 
     #[inline]

@@ -1,4 +1,5 @@
 //! Starting a send: as one eager packet if it is short and the peer has room for it, and otherwise as an offer.
+#![allow(unsafe_code)]
 
 use super::endpoint::{ALLOWANCE, Queued};
 use super::request::{Transit, Work};
@@ -8,8 +9,6 @@ use crate::datatype::Buffer;
 use crate::transport::Route;
 use crate::wire::{Context, Envelope, Header, Kind, Offer};
 
-/// What a packet costs its receiver beyond the payload, roughly.
-const PACKET_OVERHEAD: usize = 64;
 /// The sends that gather in the backlog of a link, to leave together, unless the program waits before.
 const BATCH: usize = 128;
 
@@ -34,15 +33,37 @@ impl Engine {
     /// Sends a message if that can be done here and now, with no request.
     #[inline(always)]
     pub fn try_send(&self, to: Peer, envelope: Envelope, buffer: &Buffer) -> bool {
+        // SAFETY: a buffer is readable.
+        buffer.contiguous().is_some_and(|from| unsafe { self.try_send_short(to, &envelope, from, buffer.len()) })
+            || self.try_send_any(to, envelope, buffer)
+    }
+
+    /// The straight line of `try_send`: it makes no call, and takes only a few bytes for a busy peer on this host.
+    ///
+    /// # Safety
+    /// The bytes are readable.
+    #[inline(always)]
+    pub unsafe fn try_send_short(&self, to: Peer, envelope: &Envelope, from: *const u8, len: usize) -> bool {
         let state = &mut *self.state();
         let Some(Some(endpoint)) = state.endpoints.get_mut(to.index()) else { return false };
-        let len = buffer.len();
-        if len > endpoint.eager_limit || endpoint.allowance <= 0 {
-            return false;
+        let (true, Route::Shm(outlet)) = (endpoint.allows(len), &mut endpoint.route) else { return false };
+        let &Envelope { context, source, tag } = envelope;
+        // SAFETY: the caller's promise.
+        let sent = unsafe { outlet.try_send_short(&Header::eager(Envelope { context, source, tag }), from, len) };
+        if sent {
+            endpoint.charge(len);
         }
-        endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
-        let header = Header { envelope, kind: Kind::Eager, request: 0 };
-        state.transport.try_send(&mut endpoint.route, &header, buffer)
+        sent
+    }
+
+    #[inline(never)]
+    fn try_send_any(&self, to: Peer, envelope: Envelope, buffer: &Buffer) -> bool {
+        let state = &mut *self.state();
+        let Some(Some(endpoint)) = state.endpoints.get_mut(to.index()) else { return false };
+        endpoint.allows(buffer.len()) && {
+            endpoint.charge(buffer.len());
+            state.transport.try_send(&mut endpoint.route, &Header::eager(envelope), buffer)
+        }
     }
 
     /// Withdraws the chosen sends if they are unmatched. Each is first offered, so a posted receive still takes it.
@@ -100,7 +121,7 @@ impl State {
         }
         let kind = if mode == Mode::Standard { Kind::Eager } else { Kind::Synchronous };
         let sent = transport.try_send(&mut endpoint.route, &header(kind), &buffer);
-        endpoint.allowance -= (len + PACKET_OVERHEAD) as isize;
+        endpoint.charge(len);
         if sent && kind == Kind::Eager {
             self.complete(id);
         }

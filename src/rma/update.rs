@@ -140,7 +140,7 @@ unsafe fn copy_bytes(from: *const u8, to: *mut u8, len: usize) {
             4 => to.cast::<u32>().write_unaligned(from.cast::<u32>().read_unaligned()),
             2 => to.cast::<u16>().write_unaligned(from.cast::<u16>().read_unaligned()),
             1 => to.write(from.read()),
-            _ => to.copy_from(from, len),
+            _ => crate::sys::copy::bytes(from, to, len),
         }
     }
 }

@@ -43,7 +43,7 @@ pub struct Generalized {
 
 impl Runtime {
     /// The handle of an operation that has started.
-    #[inline]
+    #[inline(always)]
     pub fn nonblocking(&self, id: RequestId, culprit: Culprit) -> Result<Handle<kind::Request>> {
         if id == RequestId::DONE {
             return Ok(SENT);

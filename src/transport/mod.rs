@@ -105,17 +105,17 @@ impl Transport {
     }
 
     /// Sends a packet, if there is room.
-    #[inline(always)]
     pub fn try_send(&mut self, route: &mut Route, header: &Header, payload: &Buffer) -> bool {
         match route {
             Route::Shm(outlet) => outlet.try_send(header, payload),
-            Route::Link(peer) => self.try_send_on_link(*peer, *header, payload),
+            Route::Link(peer) => self.link().try_send(*peer, header, payload),
         }
     }
 
-    #[inline(never)]
-    fn try_send_on_link(&mut self, peer: Peer, header: Header, payload: &Buffer) -> bool {
-        self.link().try_send(peer, &header, payload)
+    /// False only if `peek` would find nothing.
+    #[inline(always)]
+    pub fn may_have_packet(&self) -> bool {
+        self.link.is_some() || self.shm.as_ref().is_some_and(Shm::has_packet)
     }
 
     /// The next packet that has arrived; the same one again until it is consumed.

@@ -66,6 +66,11 @@ pub struct Header {
 }
 
 impl Header {
+    #[inline(always)]
+    pub fn eager(envelope: Envelope) -> Self {
+        Self { envelope, kind: Kind::Eager, request: 0 }
+    }
+
     /// The header of a packet that is not matched.
     pub fn control(kind: Kind, request: u32) -> Self {
         Self { envelope: Envelope::default(), kind, request }

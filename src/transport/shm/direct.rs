@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Outlet, Shm};
+use crate::sys::copy;
 use crate::sys::cross_memory::{self, Direction};
 use crate::sys::sync::Ordering::Relaxed;
 use crate::wire::Place;
@@ -73,7 +74,7 @@ impl Shm {
         };
         let (from, to) = if direction == Direction::Read { (remote, local) } else { (local, remote) };
         // SAFETY: the caller's promise.
-        unsafe { to.copy_from(from, len) };
+        unsafe { copy::bytes(from, to, len) };
         true
     }
 }

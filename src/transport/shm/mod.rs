@@ -88,22 +88,30 @@ impl Shm {
     }
 
     #[inline(always)]
+    pub fn has_packet(&self) -> bool {
+        self.readers.iter().any(Reader::has_packet)
+    }
+
+    #[inline(always)]
     pub fn peek(&mut self) -> Option<Packet> {
-        if !self.readers[self.turn].has_packet() {
-            self.turn = self.readers.iter().position(Reader::has_packet)?;
-        }
-        let found = self.readers[self.turn].peek();
-        match self.peers.get(usize::from(found.from)) {
-            Some(&from) => Some(Packet { from, header: found.header, payload: found.payload, len: found.len }),
-            None => self.follow(found.header.request as usize),
+        loop {
+            if !self.readers[self.turn].has_packet() {
+                self.turn = self.readers.iter().position(Reader::has_packet)?;
+            }
+            let found = self.readers[self.turn].peek();
+            match self.peers.get(usize::from(found.from)) {
+                Some(&from) => {
+                    return Some(Packet { from, header: found.header, payload: found.payload, len: found.len });
+                }
+                None => self.follow(found.header.request as usize),
+            }
         }
     }
 
     #[cold]
-    fn follow(&mut self, lane: usize) -> Option<Packet> {
+    fn follow(&mut self, lane: usize) {
         self.consume();
         self.readers.push(Reader::new(self.segment.ring(self.rank, lane)));
-        self.peek()
     }
 
     #[inline(always)]
@@ -158,31 +166,40 @@ pub struct Outlet {
 }
 
 impl Outlet {
+    /// As `try_send`, in a straight line, but only on a lane and for at most [`copy::SHORT`] bytes.
+    ///
+    /// # Safety
+    /// The bytes are readable.
     #[inline(always)]
-    pub fn try_send(&mut self, header: &Header, payload: &Buffer) -> bool {
-        let len = payload.len();
-        let sent = match payload.contiguous() {
-            // The same call as below, which the compiler makes a straight line from what it knows here.
-            Some(from) if len <= ring::INLINE && self.writer.is_alone() => {
-                // SAFETY: the ring gives room for `len` bytes.
-                self.writer.try_write(self.from, header, len, |to| unsafe { copy::short(from, to, len) })
-            }
-            _ => self.try_write(*header, payload),
-        };
-        self.control.bell.ring_unfenced();
+    pub unsafe fn try_send_short(&mut self, header: &Header, from: *const u8, len: usize) -> bool {
+        // SAFETY: the caller's promise, and the ring gives room for `len` bytes.
+        let sent = len <= ring::INLINE
+            && self.writer.is_alone()
+            && self.writer.try_write(
+                self.from,
+                header,
+                len,
+                #[inline(always)]
+                |to| unsafe { copy::short(from, to, len) },
+            );
+        if sent {
+            self.control.bell.ring_unfenced();
+        }
         sent
     }
 
-    #[inline(never)]
-    fn try_write(&mut self, header: Header, payload: &Buffer) -> bool {
+    /// Sends a packet, if there is room.
+    pub fn try_send(&mut self, header: &Header, payload: &Buffer) -> bool {
         if self.until_lane != 0 {
             self.approach_lane();
         }
         let len = payload.len();
         // SAFETY: the ring gives room for `len` bytes.
-        self.writer.try_write(self.from, &header, len, |to| unsafe {
+        let sent = self.writer.try_write(self.from, header, len, |to| unsafe {
             if len < LONG_PAYLOAD { payload.pack(0, to, len) } else { self.packer.pack(payload, to) }
-        })
+        });
+        self.control.bell.ring_unfenced();
+        sent
     }
 
     #[cold]
@@ -202,6 +219,11 @@ impl Outlet {
     /// Whether it leads back to us.
     pub fn is_own(&self) -> bool {
         self.to == self.from
+    }
+
+    /// Whether we come before the peer, in an order that both know.
+    pub fn is_lower(&self) -> bool {
+        self.from < self.to
     }
 
     /// Has the peer ring our bell when it makes room.

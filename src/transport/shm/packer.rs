@@ -14,8 +14,10 @@ use crate::sys::copy;
 /// Shorter payloads cannot be timed, and do not repay a trip through memory.
 pub const LONG_PAYLOAD: usize = 4 << 10;
 /// Of each so many payloads, the last few go the way that is thought to be slower.
-const ROUND: u32 = 256;
+const ROUND: u32 = 192;
 const TRIALS: u32 = 3;
+/// The ticks per KiB that streaming must save the writer, because it makes the reader fetch from memory.
+const READER_PENALTY: u64 = 160;
 
 #[derive(Default)]
 pub struct Packer {
@@ -41,8 +43,7 @@ impl Packer {
         if self.count == ROUND - 1 {
             // The least of each, since an interrupt or a page fault only ever adds.
             let [ordinary, streamed] = self.costs.map(|costs| u64::from(costs.into_iter().min().unwrap_or(0)));
-            // Streaming must win clearly here, because it also makes the reader fetch from memory.
-            self.streaming = 2 * ordinary > 3 * streamed;
+            self.streaming = ordinary > streamed + READER_PENALTY;
         }
     }
 }

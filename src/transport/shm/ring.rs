@@ -5,6 +5,7 @@
 //! order, so reader and writer each work out where it is.
 #![allow(unsafe_code)]
 
+use crate::sys::copy;
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64, Handed, Ordering::*};
 use crate::wire::Header;
 
@@ -12,7 +13,7 @@ const SLOTS: u32 = if cfg!(loom) { 2 } else { 512 };
 const BYTES: u32 = if cfg!(loom) { 128 } else { 256 << 10 };
 const LINE: u32 = 64;
 /// The longest payload that fits beside its header.
-pub const INLINE: usize = 32;
+pub const INLINE: usize = copy::SHORT;
 /// Small enough that the writer fills several while the reader empties one.
 pub const MAX_PAYLOAD: usize = 32 << 10;
 
@@ -127,13 +128,35 @@ impl<'a> Writer<'a> {
             } else {
                 self.ring.bytes.to_write().cast::<u8>().add(start)
             });
-            (*entry).len = len as u16;
-            (*entry).from = from;
-            (*entry).header = *header;
+            // Field by field. A wide load of fields that were just stored must wait for all earlier stores, and the
+            // last packet's are still missing the cache.
+            let Header { envelope, kind, request } = header;
+            let to = &raw mut (*entry).header;
+            (&raw mut (*entry).len).write_volatile(len as u16);
+            (&raw mut (*entry).from).write_volatile(from);
+            (&raw mut (*to).envelope.context).write_volatile(envelope.context);
+            (&raw mut (*to).envelope.source).write_volatile(envelope.source);
+            (&raw mut (*to).envelope.tag).write_volatile(envelope.tag);
+            (&raw mut (*to).kind).write_volatile(*kind);
+            (&raw mut (*to).request).write_volatile(*request);
         }
         slot.stamp.store(end.slot, Release);
         self.end = end;
+        if self.alone {
+            self.prepare(len);
+        }
         true
+    }
+
+    /// Takes from the reader the lines that we will write next, guessing that the next payload is like the last.
+    #[inline(always)]
+    fn prepare(&self, len: usize) {
+        const SLOTS_AHEAD: u32 = 6;
+        copy::prefetch_to_write(self.ring.slot(Position { slot: self.end.slot.wrapping_add(SLOTS_AHEAD), byte: 0 }));
+        if (INLINE + 1..=2048).contains(&len) {
+            let lines = (0..len as u32).step_by(LINE as usize).map(|at| self.end.byte.wrapping_add(at) % BYTES);
+            lines.for_each(|at| copy::prefetch_to_write((&raw const self.ring.bytes).wrapping_byte_add(at as usize)));
+        }
     }
 
     /// Reads the reader's position, which costs a cache miss, only when room looks short.
