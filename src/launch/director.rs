@@ -151,7 +151,7 @@ impl Director {
             let host_name = self.fleet.name(host).into();
             self.fleet.order(host, Order::Start(Box::new(Plan { host: number, host_name, ..plan.clone() })));
         }
-        job.parent = parent;
+        (job.parent, job.is_spawned) = (parent, parent.is_some());
         self.jobs.push(job);
         self.console.wants_input |= plan.input;
         Ok(())

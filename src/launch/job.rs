@@ -13,6 +13,8 @@ pub struct Job {
     pub starting: Vec<usize>,
     /// The rank that asked for this job, until it has been answered.
     pub parent: Option<RankId>,
+    /// Its parents wait for each of its ranks to call `MPI_Init`.
+    pub is_spawned: bool,
     /// It could not be started in full, so the end of its ranks means nothing.
     pub stillborn: bool,
     /// How a rank has used MPI without joining.
@@ -78,6 +80,7 @@ impl Job {
             ranks: places.iter().map(state).collect(),
             starting: Vec::new(),
             parent: None,
+            is_spawned: false,
             stillborn: false,
             stray: None,
             warned: false,
@@ -216,7 +219,10 @@ impl Job {
             Some(idlest) => {
                 fatal(idlest, 1, format!("exited without calling MPI_Init, but rank {} called it", self.keenest))
             }
-            None => Action::Nothing,
+            None => match self.idlest.filter(|&idlest| self.is_spawned && self.joins(idlest) == 0) {
+                Some(idlest) => fatal(idlest, 1, "exited without calling MPI_Init, which its parents wait for".into()),
+                None => Action::Nothing,
+            },
         }
     }
 }

@@ -23,6 +23,7 @@ pub struct Planner {
     environment: Vec<(OsString, OsString)>,
     /// That of the first job, which the others share.
     universe_size: Option<u32>,
+    first_size: u32,
 }
 
 impl Planner {
@@ -41,7 +42,7 @@ impl Planner {
         Settings::from_variables(options.environment.iter().cloned())?;
         let inherited = |name: &OsString| options.inherited.as_ref().is_none_or(|names| names.contains(name));
         let environment = std::env::vars_os().filter(|(name, _)| inherited(name)).collect();
-        Ok(Self { universe_size: options.universe_size, options, hosts, used: 0, environment })
+        Ok(Self { universe_size: options.universe_size, first_size: 0, options, hosts, used: 0, environment })
     }
 
     /// The programs on the command line.
@@ -88,7 +89,11 @@ impl Planner {
         };
         let mapping = Placement::from_hosts(&places.iter().map(number_of).collect::<Vec<_>>()).to_string();
         let room = || self.hosts.as_ref().map_or(cpus::allowed().len() as u32, |list| policy.room(list));
-        let universe_size = (*self.universe_size.get_or_insert_with(|| room().max(size))).max(size);
+        // A spawned job's universe holds its parents too.
+        let universe_size = (*self.universe_size.get_or_insert_with(|| room().max(size))).max(self.first_size + size);
+        if number == 0 {
+            self.first_size = size;
+        }
         let plan = Plan {
             job: number,
             identity: u64::from_ne_bytes(random()?),
