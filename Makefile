@@ -14,7 +14,7 @@ export PREFIX DESTDIR ABIS CARGO_TARGET_DIR
 
 TRIAL = $(CARGO_TARGET_DIR)/trial
 
-.PHONY: build install trial demo test test-unit test-models test-integration test-abi lint header clean
+.PHONY: build install trial demo test test-unit test-models test-integration test-networks test-abi lint header clean
 .NOTPARALLEL:
 
 build:
@@ -42,6 +42,9 @@ test-models:
 
 test-integration: trial
 	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked -p ferry-tests -- $(ARGS)
+
+test-networks:
+	TEST_ALL_NETWORKS=1 $(MAKE) --no-print-directory test-integration ARGS=networks::
 
 test-abi: trial
 	$(CARGO) test --locked --profile quick -p ferry-generator

@@ -6,14 +6,12 @@ use std::time::Duration;
 
 use libtest_mimic::Trial;
 
-use crate::harness::{Abi, TIME_LIMIT, build_with, mpiexec, source, trial};
+use crate::harness::{Abi, Run, TIME_LIMIT, build_with, mpiexec, source, trial};
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for case in cases() {
-        for abi in
-            Abi::ALL.into_iter().filter(|abi| case.only.is_empty() || case.only.iter().any(|only| only == abi.name()))
-        {
+        for abi in Abi::ALL.into_iter().filter(|abi| case.is_for(*abi)) {
             let (name, case) = (format!("c::{}::{}", abi.name(), case.name), case.clone());
             trials.push(trial(name, abi.tools(&case.file), move || case.run(abi)));
         }
@@ -82,13 +80,17 @@ fn parse(folder: &Path, line: &str) -> Option<Vec<Case>> {
 }
 
 impl Case {
-    pub fn run(&self, abi: Abi) {
-        self.run_with(abi, &[]);
+    pub fn is_for(&self, abi: Abi) -> bool {
+        self.only.is_empty() || self.only.iter().any(|only| only == abi.name())
     }
 
-    /// `options` go to `mpiexec`.
-    pub fn run_with(&self, abi: Abi, options: &[&str]) {
-        let mut run = mpiexec(self.ranks).args(options).arg(build_with(abi, &self.file, &[])).args(&self.arguments);
+    pub fn run(&self, abi: Abi) {
+        self.run_by(abi, mpiexec(self.ranks));
+    }
+
+    /// `launcher` lacks only the program and its arguments.
+    pub fn run_by(&self, abi: Abi, launcher: Run) {
+        let mut run = launcher.arg(build_with(abi, &self.file, &[])).args(&self.arguments);
         run.command.envs(self.environment.iter().cloned());
         let outcome = run.limit(self.timeout).run();
         let outcome = match self.status {

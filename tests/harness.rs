@@ -166,6 +166,8 @@ impl Run {
         for name in ["LD_LIBRARY_PATH", "SLURM_JOB_ID", "SLURM_JOB_NODELIST", "SLURM_NODELIST", "PBS_NODEFILE"] {
             command.env_remove(name);
         }
+        // Only inside `scripts/cluster` may a test use another interface.
+        command.env("FERRY_INTERFACE", "lo");
         let log = |name| File::create(directory.with_extension(name)).unwrap();
         command.current_dir(&directory).stdin(Stdio::null()).stdout(log("out")).stderr(log("err"));
         Self { command, directory, limit: TIME_LIMIT }

@@ -8,6 +8,7 @@ mod hosts;
 mod joining;
 mod launcher;
 mod layers;
+mod networks;
 mod substitution;
 mod tools;
 
@@ -22,6 +23,7 @@ fn main() {
         joining::trials,
         substitution::trials,
         c_tests::trials,
+        networks::trials,
     ];
     let trials = modules.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
