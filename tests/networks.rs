@@ -3,6 +3,7 @@
 //! With TEST_ALL_NETWORKS=1, as `make test-networks` sets it, every line of `c-tests` runs, and the largest scenario too.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use libtest_mimic::Trial;
@@ -81,7 +82,7 @@ fn case_tools(case: &Case, more: &[&str]) -> Vec<String> {
 /// Only root can make a cluster.
 fn as_root(name: String, mut tools: Vec<String>, test: impl FnOnce() + Send + 'static) -> Trial {
     tools.extend(["ip", "unshare"].map(String::from));
-    trial(name, tools, test).with_ignored_flag(!rustix::process::geteuid().is_root())
+    trial(name, tools, test).with_ignored_flag(fs::metadata("/proc/self").unwrap().uid() != 0)
 }
 
 fn cluster(option: Option<&str>, hosts: u32) -> Run {

@@ -66,7 +66,7 @@ settings! {
     map_windows: bool = "on",
         "Lets the ranks of a host reach each other's windows directly. Off, they send messages, as between hosts.";
     spin_microseconds: u64 = "200",
-        "How long a waiting rank polls before it sleeps.";
+        "How long a waiting rank polls before it sleeps. With a network in use it is five times this.";
     transport: Carrier = "auto",
         "tcp or ofi sends every pair's messages through TCP or libfabric, as if each rank had a host of its own.";
     interface: String = "",

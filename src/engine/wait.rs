@@ -37,10 +37,17 @@ impl Pace {
         // Polling a link is a system call, which takes as long as a hundred looks at a ring.
         let (glances, spins) = match (crowded, has_link) {
             (true, _) => (0, 0),
-            (false, true) => (0, 32),
+            (false, true) => (0, 256),
             (false, false) => (1 << 7, 1 << 9),
         };
-        Self { glances, spins, patience: Duration::from_micros(settings.spin_microseconds), ..Self::default() }
+        // Over a network an answer takes longer to come, and so does waking up.
+        let factor = if has_link && !crowded { 5 } else { 1 };
+        Self {
+            glances,
+            spins,
+            patience: Duration::from_micros(settings.spin_microseconds.saturating_mul(factor)),
+            ..Self::default()
+        }
     }
 }
 
