@@ -14,7 +14,7 @@ export PREFIX DESTDIR ABIS CARGO_TARGET_DIR
 
 TRIAL = $(CARGO_TARGET_DIR)/trial
 
-.PHONY: build install trial demo test test-unit test-models test-integration test-networks test-abi lint header clean
+.PHONY: build install trial demo test test-unit test-models test-integration test-networks test-abi lint header settings clean
 .NOTPARALLEL:
 
 build:
@@ -55,6 +55,9 @@ lint:
 header:
 	$(CARGO) run -q --locked --manifest-path abi/header/Cargo.toml >include/mpi.h.new
 	mv include/mpi.h.new include/mpi.h
+
+settings:
+	scripts/settings-page >docs/settings.md
 
 clean:
 	$(CARGO) clean
