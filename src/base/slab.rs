@@ -34,7 +34,7 @@ impl<T> Slab<T> {
     pub fn insert(&mut self, value: T) -> u32 {
         let index = self.vacant.pop().unwrap_or_else(|| self.grow());
         let slot @ None = &mut self.slots[index as usize] else { unreachable!("the slot is vacant") };
-        *slot = Some(value);
+        std::mem::forget(slot.replace(value));
         index
     }
 

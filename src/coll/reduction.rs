@@ -1,6 +1,7 @@
 //! An operation on arrays of a datatype, and the steps that all reducing algorithms are made of.
 #![allow(unsafe_code)]
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -175,10 +176,14 @@ impl Reduction {
             stage.finish_send(sending).await;
             return Ok(());
         }
-        let room = self.temporary(stage, out.count)?;
-        stage.receive(from, &self.buffer(room.operands)).await;
+        let (mut few, mut many) = (MaybeUninit::<[u128; 4]>::uninit(), None);
+        let room = match self.plain != 0 && bytes <= size_of_val(&few) {
+            true => Operands { address: few.as_mut_ptr().cast(), count: out.count },
+            false => many.insert(self.temporary(stage, out.count)?).operands,
+        };
+        stage.receive(from, &self.buffer(room)).await;
         stage.finish_send(sending).await;
-        let (left, right) = if arrival_first { (room.operands, held) } else { (held, room.operands) };
+        let (left, right) = if arrival_first { (room, held) } else { (held, room) };
         self.combine(stage.engine(), left, right, out).await;
         Ok(())
     }

@@ -138,7 +138,7 @@ impl State {
         let piece = match endpoint.route {
             // The receiver idles while the first piece is written and the sender while the last is read, so a shorter
             // message wants smaller pieces.
-            Route::Shm(_) => (transfer.range.len() / 16).next_power_of_two().clamp(8 << 10, longest),
+            Route::Shm(_) => (transfer.range.len() / 4).next_power_of_two().clamp(8 << 10, longest),
             // A power of two splits no element of a fold.
             Route::Link(_) => 1 << longest.ilog2(),
         };

@@ -1,7 +1,7 @@
-//! Copies that `memcpy` does not do well, and a clock cheap enough to time a copy with.
+//! Copies that `memcpy` does not do well, and prefetching.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128, _rdtsc};
+use std::arch::x86_64::{_mm_sfence, _mm256_loadu_si256, _mm256_stream_si256};
 
 const LINE: usize = 64;
 pub const SHORT: usize = 32;
@@ -64,18 +64,21 @@ pub unsafe fn short(from: *const u8, to: *mut u8, len: usize) {
 ///
 /// # Safety
 /// As for `ptr::copy_nonoverlapping`.
-#[inline]
 pub unsafe fn streaming(from: *const u8, to: *mut u8, len: usize) {
-    let head = to.align_offset(LINE).min(len);
+    #[target_feature(enable = "avx")]
+    unsafe fn lines(from: *const u8, to: *mut u8, count: usize) {
+        for at in (0..2 * count).map(|half| half * LINE / 2) {
+            // SAFETY: the caller's promise.
+            unsafe { _mm256_stream_si256(to.add(at).cast(), _mm256_loadu_si256(from.add(at).cast())) };
+        }
+    }
+    let head = if is_x86_feature_detected!("avx") { to.align_offset(LINE).min(len) } else { len };
     let tail = len - (len - head) % LINE;
-    // SAFETY: the caller's promise; the stores in the loop are aligned.
+    // SAFETY: the caller's promise. There are lines between head and tail only if the CPU has AVX, and they are aligned.
     unsafe {
         to.copy_from_nonoverlapping(from, head);
-        for at in (head..tail).step_by(LINE) {
-            let (from, to) = (from.add(at).cast::<__m128i>(), to.add(at).cast::<__m128i>());
-            for part in 0..4 {
-                _mm_stream_si128(to.add(part), _mm_loadu_si128(from.add(part)));
-            }
+        if head < tail {
+            lines(from.add(head), to.add(head), (tail - head) / LINE);
         }
         to.add(tail).copy_from_nonoverlapping(from.add(tail), len - tail);
     }
@@ -87,16 +90,16 @@ pub fn finish_streaming() {
     unsafe { _mm_sfence() };
 }
 
-/// The time, in a unit of the CPU's own.
-#[inline]
-pub fn ticks() -> u64 {
-    // SAFETY: as above.
-    unsafe { _rdtsc() }
-}
-
 /// Starts to take a cache line that is about to be written from the core that has it.
 #[inline(always)]
 pub fn prefetch_to_write<T>(line: *const T) {
     // SAFETY: a prefetch never faults, and a CPU that lacks the instruction ignores it.
     unsafe { std::arch::asm!("prefetchw [{}]", in(reg) line, options(nostack, readonly, preserves_flags)) };
+}
+
+/// Starts to fetch a cache line that is about to be read.
+#[inline(always)]
+pub fn prefetch_to_read<T>(line: *const T) {
+    // SAFETY: a prefetch never faults.
+    unsafe { std::arch::asm!("prefetcht0 [{}]", in(reg) line, options(nostack, readonly, preserves_flags)) };
 }

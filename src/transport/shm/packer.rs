@@ -2,48 +2,46 @@
 //!
 //! Between cores that share a cache, ordinary stores win by about two to one. Between cores that do not, each of them
 //! must first take its line back from the reader, and stores that go straight to memory win by more than that. No file
-//! tells which holds, least of all in a virtual machine, whose cores move. So the writer times its copies, and now and
-//! then tries the other kind.
+//! tells which holds, least of all in a virtual machine, whose cores move. So now and then the writer times how long
+//! taking lines back does take.
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
+use std::sync::atomic::{Ordering, fence};
+use std::time::{Duration, Instant};
 
 use crate::datatype::Buffer;
 use crate::sys::copy;
 
-/// Shorter payloads cannot be timed, and do not repay a trip through memory.
+/// Shorter payloads do not repay a trip through memory. A probe writes this much.
 pub const LONG_PAYLOAD: usize = 4 << 10;
-/// Of each so many payloads, the last few go the way that is thought to be slower.
-const ROUND: u32 = 192;
-const TRIALS: u32 = 3;
-/// The ticks per KiB that streaming must save the writer, because it makes the reader fetch from memory.
-const READER_PENALTY: u64 = 160;
+const PAYLOADS_PER_PROBE: u32 = 32;
+/// The time in which a reader gets as many bytes from memory, and a margin.
+const SLOW_PROBE: Duration = Duration::from_nanos(550);
+/// An interrupt or a page fault makes a probe slow too, so it takes this many in a row.
+const SLOW_PROBES: u32 = 3;
 
 #[derive(Default)]
 pub struct Packer {
-    streaming: bool,
     count: u32,
-    /// The ticks per KiB of the last few ordinary copies, and of the last few streaming ones.
-    costs: [[u32; TRIALS as usize]; 2],
+    slow_probes: u32,
 }
 
 impl Packer {
     /// # Safety
-    /// `to` has room for the buffer's bytes.
+    /// The buffer has at least `LONG_PAYLOAD` bytes, and `to` has room for them.
     #[inline(never)]
     pub unsafe fn pack(&mut self, buffer: &Buffer, to: *mut u8) {
-        let len = buffer.len();
-        self.count = (self.count + 1) % ROUND;
-        let streaming = self.streaming != (self.count >= ROUND - TRIALS);
-        let start = copy::ticks();
+        self.count = (self.count + 1) % PAYLOADS_PER_PROBE;
         // SAFETY: the caller's promise.
-        unsafe { if streaming { pack_streaming(buffer, to) } else { buffer.pack(0, to, len) } };
-        let cost = copy::ticks().wrapping_sub(start) / (len as u64 >> 10);
-        self.costs[usize::from(streaming)][(self.count % TRIALS) as usize] = cost as u32;
-        if self.count == ROUND - 1 {
-            // The least of each, since an interrupt or a page fault only ever adds.
-            let [ordinary, streamed] = self.costs.map(|costs| u64::from(costs.into_iter().min().unwrap_or(0)));
-            self.streaming = ordinary > streamed + READER_PENALTY;
+        unsafe {
+            if self.count == 0 {
+                let start = Instant::now();
+                to.write_bytes(0, LONG_PAYLOAD);
+                fence(Ordering::SeqCst);
+                self.slow_probes = if start.elapsed() > SLOW_PROBE { self.slow_probes.saturating_add(1) } else { 0 };
+            }
+            if self.slow_probes >= SLOW_PROBES { pack_streaming(buffer, to) } else { buffer.pack(0, to, buffer.len()) }
         }
     }
 }

@@ -232,6 +232,10 @@ impl<'a> Reader<'a> {
             let len = (*entry).len as usize;
             let start;
             (start, self.next) = self.at.advance(len);
+            if len > MAX_PAYLOAD / 8 {
+                // The next piece of a long message is usually there by the time this one is copied.
+                copy::prefetch_to_read(self.ring.slot(self.next));
+            }
             let payload = if len <= INLINE {
                 (&raw const (*entry).inline).cast()
             } else {
