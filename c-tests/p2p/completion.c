@@ -37,7 +37,7 @@ static void one(void) {
         MPI_Test(&requests[slot], &flag, statuses);
         CHECK(flag && (slot < EARLY ? is_empty(statuses) : statuses->MPI_TAG == slot && values[slot] == slot));
         CHECK((requests[slot] == MPI_REQUEST_NULL) == (slot != INACTIVE));
-        CHECK(slot < EARLY || statuses->MPI_ERROR == 77);
+        CHECK_EQ(statuses->MPI_ERROR, slot < EARLY ? MPI_SUCCESS : 77);
     }
 }
 

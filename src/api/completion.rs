@@ -123,7 +123,7 @@ fn one(
 ) -> Result {
     let id = operation_of(rt, *request)?.unwrap_or(RequestId::DONE);
     *flag = family.until_all(rt, &[id]);
-    if *flag { family.conclude(rt, request, status.insert(Status::EMPTY)) } else { Ok(()) }
+    if *flag { family.conclude(rt, request, status.insert(Status::INACTIVE)) } else { Ok(()) }
 }
 
 fn any(
@@ -140,13 +140,13 @@ fn any(
         match operation_of(rt, request)? {
             Some(id) if rt.engine.is_done(id) => {
                 (*index, *flag) = (Some(at), true);
-                return family.conclude(rt, &mut requests[at], status.insert(Status::EMPTY));
+                return family.conclude(rt, &mut requests[at], status.insert(Status::INACTIVE));
             }
             id => active.extend(id),
         }
     }
     if active.is_empty() {
-        (*flag, *status) = (true, Some(Status::EMPTY));
+        (*flag, *status) = (true, Some(Status::INACTIVE));
     } else if family.until_any(rt, &active) {
         return any(rt, family, requests, index, flag, status);
     }
@@ -219,11 +219,11 @@ impl Family {
         if self == Self::Wait { (rt.engine.wait_for_any(ids), true).1 } else { rt.engine.test(rt.engine.any_done(ids)) }
     }
 
-    /// Gives the outcome of a request that is done, null or inactive. `status` is empty on entry.
+    /// Gives the outcome of a request that is done, null or inactive. `status` is `INACTIVE` on entry.
     #[inline(always)]
     fn conclude(self, rt: &Runtime, handle: &mut RequestHandle, status: &mut Status) -> Result {
         if handle.is_predefined() {
-            *handle = Handle::NULL;
+            (status.inactive, *handle) = (handle.is_null(), Handle::NULL);
             return Ok(());
         }
         let mut request = rt.requests.borrow_mut(*handle)?;
@@ -258,6 +258,7 @@ impl Family {
         user: &Generalized,
         status: &mut Status,
     ) -> Result {
+        *status = Status::EMPTY;
         let queried = rt.engine.unlocked(|| (user.query)(status));
         if self == Self::GetStatus {
             return queried;
@@ -277,7 +278,7 @@ impl Family {
     ) -> Result {
         let mut first_failure = None;
         for (slot, place) in places.enumerate() {
-            let mut status = Status::EMPTY;
+            let mut status = Status::INACTIVE;
             let outcome = self.conclude(rt, &mut requests[place], &mut status);
             statuses.inspect(|statuses| statuses.set(slot, &status));
             if outcome.is_err() || first_failure.is_some() {

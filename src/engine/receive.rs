@@ -105,7 +105,7 @@ impl Engine {
         unsafe { store(buffer, &None, 0, packet.payload, packet.len) };
         shm.consume();
         let Envelope { source, tag, .. } = packet.header.envelope;
-        Some(Status { source, tag, bytes: packet.len, cancelled: false })
+        Some(Status::new(source, tag, packet.len))
     }
 
     #[inline(never)]
@@ -318,7 +318,7 @@ impl Packet {
     #[inline(always)]
     fn status(&self) -> Status {
         let bytes = if self.header.kind == Kind::Offer { self.body::<Offer>().len as usize } else { self.len };
-        Status { source: self.header.envelope.source, tag: self.header.envelope.tag, bytes, cancelled: false }
+        Status::new(self.header.envelope.source, self.header.envelope.tag, bytes)
     }
 
     #[inline(always)]

@@ -65,7 +65,7 @@ impl Receiver {
             ERR_TRUNCATE,
             "the partitioned message from rank {source} (tag {tag}) has {bytes} bytes, but the buffer holds {room}"
         );
-        outcome.map(|()| Status { source, tag, bytes, cancelled: false })
+        outcome.map(|()| Status::new(source, tag, bytes))
     }
 
     fn with_receives<T>(&self, body: impl FnOnce(&mut [RequestId]) -> T) -> T {

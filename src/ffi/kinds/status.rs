@@ -61,7 +61,7 @@ impl<A: Abi> Place<A> {
             (*self.field(0, abi.f_source), *self.field(0, abi.f_tag), private)
         };
         let (source, tag) = (abi.decode_rank(source), abi.translate_tag(tag));
-        base::Status { source, tag, bytes: private >> 1, cancelled: private & 1 != 0 }
+        base::Status { cancelled: private & 1 != 0, ..base::Status::new(source, tag, private >> 1) }
     }
 
     fn error(&self) -> i32 {
@@ -79,6 +79,9 @@ impl<A: Abi> Statuses for Place<A> {
             *self.field(index, abi.f_source) = abi.encode_rank(status.source);
             *self.field(index, abi.f_tag) = abi.translate_tag(status.tag);
             self.field(index, Self::PRIVATE).cast::<usize>().write_unaligned(private);
+        }
+        if status.inactive {
+            self.set_error(index, base::mpi::SUCCESS);
         }
     }
 
