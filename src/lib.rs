@@ -14,6 +14,7 @@ pub mod engine;
 pub mod coll;
 pub mod comm;
 pub mod rma;
+pub mod io;
 pub mod part;
 pub mod spawn;
 pub mod runtime;

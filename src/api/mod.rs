@@ -20,6 +20,8 @@ pub mod topology;
 pub mod tools;
 pub mod tools_event;
 pub mod tools_pvar;
+pub mod file;
+pub mod file_access;
 pub mod group;
 pub mod neighbor;
 pub mod op;

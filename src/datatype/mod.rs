@@ -211,7 +211,12 @@ impl Datatype {
 
     /// The same type as it lies in a file in "external32". Only its sizes, bounds and layout mean anything.
     pub fn in_external32(&self) -> Result<Rc<Self>> {
-        let (recipe, map) = (Recipe::Dup(self.definition()), self.recipe().external_map()?);
+        self.in_file(&|basic| Ok(basic.external_size()))
+    }
+
+    /// As [`Self::in_external32`], for any representation. `size` gives that of a basic type.
+    pub fn in_file(&self, size: &dyn Fn(&Named) -> Result<usize>) -> Result<Rc<Self>> {
+        let (recipe, map) = (Recipe::Dup(self.definition()), self.recipe().map_in_file(size)?);
         let datatype = Self::defined_by(Rc::new(Definition { recipe, map, alias: None, large: false }));
         datatype.commit();
         Ok(datatype)

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::array::{Darray, Subarray};
-use super::typemap::{TypeMap, product};
+use super::typemap::{Measure, TypeMap, product};
 use super::{Definition, Named};
 use crate::base::Result;
 
@@ -65,19 +65,15 @@ pub enum Unit {
 impl Recipe {
     /// The type map in memory.
     pub(super) fn map(&self) -> Result<TypeMap> {
-        self.evaluate(|basic| (basic.size(), basic.scalar.size()), |old| Ok(old.map.clone()))
+        self.evaluate(&|basic| Ok((basic.size(), basic.scalar.size())), &|old| Ok(old.map.clone()))
     }
 
-    /// The type map in a file in "external32", where basic types have other sizes and no alignment.
-    pub(super) fn external_map(&self) -> Result<TypeMap> {
-        self.evaluate(|basic| (basic.external_size(), 1), |old| old.recipe.external_map())
+    /// The type map in a file, where basic types have other sizes and no alignment.
+    pub(super) fn map_in_file(&self, size: &dyn Fn(&Named) -> Result<usize>) -> Result<TypeMap> {
+        self.evaluate(&|basic| Ok((size(basic)?, 1)), &|old| old.recipe.map_in_file(size))
     }
 
-    fn evaluate(
-        &self,
-        measure: fn(&Named) -> (usize, usize),
-        map: fn(&Definition) -> Result<TypeMap>,
-    ) -> Result<TypeMap> {
+    fn evaluate(&self, measure: Measure, map: &dyn Fn(&Definition) -> Result<TypeMap>) -> Result<TypeMap> {
         match self {
             Self::Named(named) | Self::Fortran { like: named, .. } => TypeMap::named(named, measure),
             Self::Dup(old) => map(old),

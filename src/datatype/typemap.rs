@@ -9,6 +9,9 @@ use super::{Class, Layout, Named, Signature};
 use crate::base::{Error, Result, mpi};
 use crate::error;
 
+/// Gives the size and the alignment of a basic type.
+pub(super) type Measure<'a> = &'a dyn Fn(&Named) -> Result<(usize, usize)>;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct TypeMap {
     pub layout: Layout,
@@ -33,8 +36,7 @@ struct Bounds {
 }
 
 impl TypeMap {
-    /// `measure` gives the size and the alignment of a basic type.
-    pub fn named(named: &'static Named, measure: fn(&Named) -> (usize, usize)) -> Result<Self> {
+    pub fn named(named: &'static Named, measure: Measure) -> Result<Self> {
         let map = match named.class {
             Class::Marker if named.handle == mpi::LB => {
                 return Self::default().bounded(Bounds { lb: Some(0), ..Bounds::default() });
@@ -42,11 +44,11 @@ impl TypeMap {
             Class::Marker => return Self::default().bounded(Bounds { ub: Some(0), ..Bounds::default() }),
             Class::Pair(value, index) => {
                 let (value, index) = (Named::of(value), Named::of(index));
-                let at = measure(value).0.next_multiple_of(measure(index).1) as isize;
+                let at = measure(value)?.0.next_multiple_of(measure(index)?.1) as isize;
                 Self::concat([Self::named(value, measure), Self::named(index, measure)?.shift(at)].into_iter())?
             }
             _ => {
-                let (size, alignment) = measure(named);
+                let (size, alignment) = measure(named)?;
                 let (true_lb, true_ub, alignment_mask) = (Some(0), Some(size as isize), alignment as isize - 1);
                 Self { layout: Layout::run(0, size), signature: Signature::uniform(named), ..Self::default() }
                     .bounded(Bounds { true_lb, true_ub, lb: None, ub: None, alignment_mask })?

@@ -23,7 +23,7 @@ pub use scalars::{Decode, Encode, Name, Output, decode, encode, prepare, set, st
 /// What generated entry points need in scope.
 pub mod prelude {
     pub use super::{Abi, Sentinel, kinds, types::*};
-    pub use crate::base::{Culprit, Result};
+    pub use crate::base::{Culprit, Handle, Result};
     pub use crate::runtime::{Call, Runtime};
     pub use crate::{api, ffi};
     pub use std::ffi::{c_char, c_int, c_void};

@@ -25,11 +25,12 @@ use crate::base::{Culprit, Handle, Objects, Result, Settings, kind, mpi};
 use crate::boot::Boot;
 use crate::comm::{Attributes, Comm, Errhandler, Errhandlers, Info, Keyvals, Network, Process, Properties};
 use crate::datatype::{self, Datatype};
-use crate::engine::{BufferPool, Engine, Message};
+use crate::engine::{BufferPool, Engine, Message, Remote};
+use crate::ensure;
 use crate::group::Group;
+use crate::io::{File, Representations};
 use crate::op::{self, Op};
 use crate::rma::Window;
-use crate::{ensure, error};
 
 pub struct Runtime {
     pub engine: Rc<Engine>,
@@ -50,6 +51,8 @@ pub struct Runtime {
     pub sessions: Objects<kind::Session, Rc<Session>>,
     /// Those of `MPI_FILE_NULL`: new files inherit its error handler.
     pub null_file: Rc<Properties>,
+    pub files: Objects<kind::File, Rc<File>>,
+    pub representations: Representations,
     pub windows: Objects<kind::Win, Rc<Window>>,
     pub requests: Objects<kind::Request, Request>,
     pub messages: Objects<kind::Message, (Message, Rc<Comm>)>,
@@ -147,6 +150,8 @@ impl Runtime {
             errhandlers,
             infos: Objects::default(),
             sessions: Objects::default(),
+            files: Objects::default(),
+            representations: Representations::default(),
             windows: Objects::default(),
             requests: Objects::default(),
             messages: Objects::default(),
@@ -208,12 +213,17 @@ impl Runtime {
         &RUNTIME.0.comms
     }
 
+    /// The engine, for a thread of ours to keep.
+    pub fn remote(&self) -> Remote {
+        Remote::new(&RUNTIME.0.engine)
+    }
+
     pub fn properties(&self, object: Culprit) -> Result<Rc<Properties>> {
         Ok(match object {
             Culprit::Comm(comm) => self.comms.borrow(comm)?.properties.clone(),
             Culprit::Session(session) => self.sessions.borrow(session)?.properties.clone(),
             Culprit::File(file) if file.is_null() => self.null_file.clone(),
-            Culprit::File(_) => return Err(error!(ERR_FILE, "the file is not open")),
+            Culprit::File(file) => self.files.borrow(file)?.properties.clone(),
             Culprit::Win(win) => self.windows.borrow(win)?.properties.clone(),
         })
     }

@@ -68,6 +68,7 @@ fn exit(function: &Function, error: &str) -> String {
     }
     let raise = if function.is("anytime") { "raise" } else { "raise_if_initialized" };
     let culprit = match culprit(function) {
+        _ if function.is("null-file") => "Some(Culprit::File(Handle::NULL))".to_owned(),
         Some((kind, Param { name, direction: Direction::In, .. })) => {
             format!("Some(Culprit::{kind}(ffi::handle::<A, _>({name})))")
         }

@@ -128,9 +128,8 @@ fn parse(chapter: &str, row: &str, kinds: &Kinds) -> Result<Vec<Function>, Strin
     let (list, tail) = rest.split_once(')').ok_or("no )")?;
     let (marks, target) = split(tail, "->");
     let mark = |word: &str| match word {
-        "@anytime" | "@unlocked" | "@tool" | "@c-only" | "@knows-form" | "@standard" | "@mpich" | "@openmpi" => {
-            Ok(word[1..].to_owned())
-        }
+        "@anytime" | "@unlocked" | "@tool" | "@c-only" | "@knows-form" | "@null-file" | "@standard" | "@mpich"
+        | "@openmpi" => Ok(word[1..].to_owned()),
         _ => Err(format!("unknown mark {word}")),
     };
     let marks = marks.split_whitespace().map(mark).collect::<Result<Vec<_>, _>>()?;

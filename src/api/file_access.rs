@@ -1,0 +1,77 @@
+//! Reading and writing files: a module for each direction, kind of position and company, with its three forms.
+//!
+//! The unsafe functions take a buffer that must stay valid until the access completes.
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+use std::rc::Rc;
+
+use crate::base::{Culprit, Handle, Result, Status, kind};
+use crate::datatype::{Buffer, Datatype};
+use crate::io::{Access, Company, Direction, File, Position, Transfer};
+use crate::runtime::Runtime;
+
+macro_rules! accesses {
+    ($($name:ident: $direction:ident, $position:ident $(($offset:ident))?, $company:ident;)*) => {$(
+        pub mod $name {
+            use super::*;
+
+            unsafe fn prepare(
+                file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+            ) -> Result<Transfer> {
+                // SAFETY: the module's contract.
+                let buffer = unsafe { Buffer::new(address, count, datatype)? };
+                let access = Access { direction: Direction::$direction, address, datatype: datatype.clone(), count, buffer };
+                file.prepare(access, Position::$position $(($offset))?, Company::$company)
+            }
+
+            pub unsafe fn blocking(
+                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+                status: &mut Option<Status>,
+            ) -> Result {
+                // SAFETY: the module's contract.
+                report(unsafe { prepare(file, $($offset,)? address, count, datatype) }.and_then(Transfer::finish), status)
+            }
+
+            pub unsafe fn nonblocking(
+                rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+            ) -> Result<Handle<kind::Request>> {
+                // SAFETY: the module's contract.
+                let transfer = unsafe { prepare(file, $($offset,)? address, count, datatype)? };
+                rt.nonblocking(transfer.start(), Culprit::File(file.handle.get()))
+            }
+
+            pub unsafe fn begin(
+                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+            ) -> Result {
+                // SAFETY: the module's contract.
+                file.begin_split(|| unsafe { prepare(file, $($offset,)? address, count, datatype) })
+            }
+        }
+    )*};
+}
+
+accesses! {
+    read: Read, Individual, Independent;
+    read_all: Read, Individual, Collective;
+    read_at: Read, Explicit(offset), Independent;
+    read_at_all: Read, Explicit(offset), Collective;
+    read_shared: Read, Shared, Independent;
+    read_ordered: Read, Shared, Collective;
+    write: Write, Individual, Independent;
+    write_all: Write, Individual, Collective;
+    write_at: Write, Explicit(offset), Independent;
+    write_at_all: Write, Explicit(offset), Collective;
+    write_shared: Write, Shared, Independent;
+    write_ordered: Write, Shared, Collective;
+}
+
+/// Ends any split collective.
+pub fn end(_: &Runtime, file: &Rc<File>, _: *mut u8, status: &mut Option<Status>) -> Result {
+    report(file.end_split(), status)
+}
+
+/// A failed access reports no data.
+fn report(outcome: Result<Status>, status: &mut Option<Status>) -> Result {
+    *status = Some(*outcome.as_ref().unwrap_or(&Status::EMPTY));
+    outcome.map(drop)
+}

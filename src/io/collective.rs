@@ -1,0 +1,163 @@
+//! Collective accesses in two phases: short interleaved runs travel to aggregators, which make long system calls.
+//!
+//! The file is cut into windows of one buffer each, dealt to the aggregators in turn. In each step every aggregator
+//! handles one window, starting from the first that any member still needs. So memory is bounded, holes cost nothing,
+//! and a member walks its runs once. An aggregator writes only the bytes that it was sent.
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, Zeroable};
+
+use super::access::Transfer;
+use super::descriptor::{CHEAP_GAP, Piece};
+use super::view::{Place, Runs};
+use super::{Direction, agree};
+use crate::base::{Result, mpi};
+use crate::coll::{Blocks, Round};
+use crate::datatype::{Buffer, Layout};
+use crate::ensure;
+
+/// Runs that are this long on average cost less to access directly than to exchange.
+const LONG_RUN: u64 = 32 << 10;
+/// Beyond every offset in a file.
+const NOWHERE: u64 = u64::MAX;
+
+/// An offset in a window, and a length.
+type Run = [u32; 2];
+
+/// What a member tells the others.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Summary {
+    /// These describe the data that it offers for exchange.
+    start: u64,
+    end: u64,
+    len: u64,
+    runs: u64,
+    /// No access goes beyond the largest of these: for a read, it is the size of the file.
+    limit: u64,
+    /// Rank 0's hints count. No aggregators means no exchange.
+    aggregators: u64,
+    window: u64,
+}
+
+/// What all members conclude alike.
+struct Plan {
+    aggregators: u64,
+    window: u64,
+    limit: u64,
+}
+
+impl Transfer {
+    /// Gives the number of our own bytes that were moved.
+    pub(super) async fn collectively(&self, round: &Round, data: Result<Buffer>) -> Result<usize> {
+        if round.size() == 1 || self.is_atomic {
+            return self.independently(&data?).await;
+        }
+        let is_ascending = self.place.ascending_runs.is_some();
+        let limit = if self.access.direction == Direction::Read { self.file.size() } else { Ok(NOWHERE) };
+        let (data, limit) = (limit.clone().and(data), limit.unwrap_or(0));
+        let nothing = Place::default();
+        let offered = if data.is_ok() && is_ascending { &self.place } else { &nothing };
+        let Some(plan) = Plan::of(round.allgather_value(self.summary(offered, limit)).await?) else {
+            return self.independently(&data?).await;
+        };
+        let moved = self.exchange(round, &plan, offered.runs(), data.as_ref().unwrap_or(&Buffer::EMPTY)).await;
+        let (data, moved) = (data?, moved?);
+        if is_ascending { Ok(moved) } else { self.independently(&data).await }
+    }
+
+    fn summary(&self, place: &Place, limit: u64) -> Summary {
+        let (span, hints) = (place.span(), self.file.hints.get());
+        Summary {
+            start: span.start,
+            end: span.end,
+            len: place.len as u64,
+            runs: place.ascending_runs.unwrap_or(0) as u64,
+            limit,
+            aggregators: if hints.collective_buffering { hints.aggregators as u64 } else { 0 },
+            window: hints.buffer_size as u64,
+        }
+    }
+
+    /// A member whose system call fails goes on to the last step, since the others count on it.
+    async fn exchange(&self, round: &Round, plan: &Plan, mut runs: Runs, data: &Buffer) -> Result<usize> {
+        let room = agree(round, self.file.team.engine.spare.lease(plan.window as usize)).await?;
+        let (members, mut done, mut outcome) = (round.size(), 0, Ok(()));
+        loop {
+            let next = round.allreduce_value(runs.offset().unwrap_or(NOWHERE), mpi::MIN).await?;
+            if next >= plan.limit {
+                return outcome.map(|()| done);
+            }
+            let (mut lists, mut ours, mut our_window) = (vec![Vec::new(); members], vec![Buffer::EMPTY; members], 0);
+            for index in (next / plan.window..).take(plan.aggregators as usize) {
+                let aggregator = (index % plan.aggregators * members as u64 / plan.aggregators) as usize;
+                let (start, before) = (index * plan.window, done);
+                while let Some((offset, len)) = runs.take_before(plan.limit.min(start + plan.window)) {
+                    lists[aggregator].push([(offset - start) as u32, len as u32]);
+                    done += len;
+                }
+                ours[aggregator] = data.slice(before, done - before);
+                if aggregator == round.rank() {
+                    our_window = start;
+                }
+            }
+            let lists = round.alltoall_vec::<Run>(&lists).await?;
+            outcome = outcome.and(self.step(round, Blocks::Listed(ours), &lists, our_window, room.address()).await);
+        }
+    }
+
+    /// `lists` has each member's runs in our window, which lies at the offset `window` and is held in `room`.
+    async fn step(&self, round: &Round, ours: Blocks, lists: &[Vec<Run>], window: u64, room: *mut u8) -> Result {
+        let layout = |list: &Vec<Run>| Layout::of_runs(list.iter().map(|&[at, len]| (at as isize, len as usize)));
+        let layouts: Result<Vec<_>> = lists.iter().map(layout).collect();
+        // SAFETY: the runs lie within the window, and the room outlives this step.
+        let in_room = |layout: &Layout| unsafe { Buffer::with_layout(room, layout.clone()) };
+        let theirs = layouts.as_ref().map_or(Blocks::NONE, |all| Blocks::Listed(all.iter().map(in_room).collect()));
+        if self.access.direction == Direction::Write {
+            let received = round.alltoallv(Some(&ours), &theirs).await;
+            layouts.and(received)?;
+            return self.run_whole(merge(lists, 0, window, room)).await;
+        }
+        let read = self.run_whole(merge(lists, CHEAP_GAP, window, room)).await;
+        let sent = round.alltoallv(Some(&theirs), &ours).await;
+        layouts.and(read).and(sent)
+    }
+
+    async fn run_whole(&self, pieces: Vec<Piece>) -> Result {
+        let wanted: usize = pieces.iter().map(|piece| piece.len).sum();
+        let moved = if wanted == 0 { 0 } else { self.run_batch(pieces).await? };
+        ensure!(moved == wanted, ERR_IO, "{} became shorter while it was being read", self.file.descriptor);
+        Ok(())
+    }
+}
+
+impl Plan {
+    /// There is none if the members do better on their own.
+    fn of(mut all: Vec<Summary>) -> Option<Self> {
+        let Summary { aggregators, window, .. } = all[0];
+        let limit = all.iter().map(|member| member.limit).max()?;
+        all.retain(|member| member.len > 0);
+        all.sort_unstable_by_key(|member| member.start);
+        let interleave = all.windows(2).any(|pair| pair[1].start < pair[0].end);
+        let (len, runs) = all.iter().fold((0, 0), |(len, runs), member| (len + member.len, runs + member.runs));
+        (aggregators > 0 && interleave && len / runs < LONG_RUN).then_some(Self { aggregators, window, limit })
+    }
+}
+
+/// Joins all the runs of a window that overlap or have at most `gap` bytes between them.
+fn merge(lists: &[Vec<Run>], gap: u64, window: u64, room: *mut u8) -> Vec<Piece> {
+    let (mut runs, mut pieces) = (lists.concat(), Vec::<Piece>::new());
+    // The stable sort merges lists that are already in order.
+    runs.sort_by_key(|&[at, _]| at);
+    for [at, len] in runs {
+        let piece =
+            Piece { offset: window + u64::from(at), address: room.wrapping_add(at as usize), len: len as usize };
+        match pieces.last_mut() {
+            Some(last) if piece.offset <= last.end() + gap => {
+                last.len = (piece.end().max(last.end()) - last.offset) as usize
+            }
+            _ => pieces.push(piece),
+        }
+    }
+    pieces
+}

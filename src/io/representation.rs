@@ -1,0 +1,195 @@
+//! Data representations: how large a datatype is in the file, and converting an access's data to and from that form.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Access, Direction};
+use crate::base::args::{ConversionFn, ExtentFn};
+use crate::base::{Error, Handle, Result, kind, mpi};
+use crate::datatype::{Datatype, Named};
+use crate::engine::Engine;
+use crate::{ensure, error};
+
+#[derive(Clone)]
+pub enum Representation {
+    Native,
+    /// The standard leaves it to us, and it is the same as `Native`.
+    Internal,
+    External32,
+    Registered(Rc<Registered>),
+}
+
+pub struct Registered {
+    name: String,
+    /// `None` leaves the bytes as they are.
+    read: Option<ConversionFn>,
+    write: Option<ConversionFn>,
+    extent: ExtentFn,
+    /// The answers of `extent` so far.
+    sizes: RefCell<FxHashMap<Handle<kind::Datatype>, usize>>,
+}
+
+/// Those that this process knows.
+pub struct Representations(RefCell<Vec<Representation>>);
+
+impl Default for Representations {
+    fn default() -> Self {
+        Self(RefCell::new(vec![Representation::Native, Representation::Internal, Representation::External32]))
+    }
+}
+
+impl Representations {
+    /// The predefined names are known in any case of letters.
+    pub fn find(&self, name: &str) -> Result<Representation> {
+        let is_called = |known: &&Representation| match known {
+            Representation::Registered(registered) => registered.name == name,
+            predefined => predefined.name().eq_ignore_ascii_case(name),
+        };
+        self.0.borrow().iter().find(is_called).cloned().ok_or_else(|| {
+            error!(
+                ERR_UNSUPPORTED_DATAREP,
+                "datarep is {name:?}, but must be native, internal, external32 or registered"
+            )
+        })
+    }
+
+    pub fn register(
+        &self,
+        name: &str,
+        read: Option<ConversionFn>,
+        write: Option<ConversionFn>,
+        extent: ExtentFn,
+    ) -> Result {
+        let (len, most) = (name.len(), mpi::MAX_DATAREP_STRING as usize - 1);
+        ensure!((1..=most).contains(&len), ERR_ARG, "datarep has {len} characters, but must have 1 to {most}");
+        ensure!(self.find(name).is_err(), ERR_DUP_DATAREP, "the data representation {name:?} exists already");
+        let registered = Registered { name: name.into(), read, write, extent, sizes: RefCell::default() };
+        self.0.borrow_mut().push(Representation::Registered(Rc::new(registered)));
+        Ok(())
+    }
+}
+
+impl Representation {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Native => "native",
+            Self::Internal => "internal",
+            Self::External32 => "external32",
+            Self::Registered(registered) => &registered.name,
+        }
+    }
+
+    /// A type as it lies in the file. It may run the program's callback, so a task must not ask.
+    pub fn in_file(&self, engine: &Engine, datatype: &Datatype) -> Result<Rc<Datatype>> {
+        match self {
+            Self::Native | Self::Internal => Ok(Datatype::defined_by(datatype.definition())),
+            Self::External32 => datatype.in_external32(),
+            Self::Registered(registered) => datatype.in_file(&|basic| registered.size(engine, basic)),
+        }
+    }
+
+    /// The bytes that `count` items take in the file. As `in_file`, it is not for a task.
+    pub(super) fn len(&self, engine: &Engine, datatype: &Datatype, count: usize) -> Result<usize> {
+        let native = datatype.bytes(count)?;
+        let Self::Registered(registered) = self else {
+            let is_external = matches!(self, Self::External32);
+            return Ok(if is_external { datatype.signature().at_bytes(native).external } else { native });
+        };
+        let len = self.in_file(engine, datatype)?.bytes(count)?;
+        ensure!(
+            len == native || (registered.read.is_some() && registered.write.is_some()),
+            ERR_CONVERSION,
+            "{:?} lacks a conversion function, but gives {datatype} another size than it has in memory",
+            registered.name
+        );
+        Ok(len)
+    }
+
+    pub(super) fn converts(&self, direction: Direction) -> bool {
+        match self {
+            Self::Native | Self::Internal => false,
+            Self::External32 => true,
+            Self::Registered(registered) => registered.function(direction).is_some(),
+        }
+    }
+
+    /// Converts the whole elements in the first `len` bytes at `filed`, and gives their size in the program's memory.
+    ///
+    /// # Safety
+    /// `filed` holds so many bytes, which are at most the access's.
+    pub(super) async unsafe fn convert(
+        &self,
+        engine: &Engine,
+        access: &Access,
+        filed: *mut u8,
+        len: usize,
+    ) -> Result<usize> {
+        if let Self::Registered(registered) = self {
+            return registered.convert(engine, access, filed, len).await;
+        }
+        let signature = access.datatype.signature();
+        let native = signature.at_external(len).bytes;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match access.direction {
+                Direction::Read => access.buffer.unpack_external(signature, 0..native, filed),
+                Direction::Write => access.buffer.pack_external(signature, 0..native, filed)?,
+            }
+        }
+        Ok(native)
+    }
+}
+
+impl Registered {
+    fn function(&self, direction: Direction) -> Option<&ConversionFn> {
+        if direction == Direction::Read { self.read.as_ref() } else { self.write.as_ref() }
+    }
+
+    fn size(&self, engine: &Engine, basic: &Named) -> Result<usize> {
+        if let Some(&size) = self.sizes.borrow().get(&basic.handle) {
+            return Ok(size);
+        }
+        let size = engine.unlocked(|| (self.extent)(basic.handle)).map_err(conversion_error)?;
+        let (name, basic_name) = (&self.name, basic.name);
+        ensure!(
+            size != mpi::UNDEFINED as isize,
+            ERR_VALUE_TOO_LARGE,
+            "{name:?} cannot give the extent of {basic_name}"
+        );
+        ensure!(size > 0, ERR_CONVERSION, "{name:?} gives {basic_name} the extent {size}, which must be at least 1");
+        self.sizes.borrow_mut().insert(basic.handle, size as usize);
+        Ok(size as usize)
+    }
+
+    /// Calls the program's function as few times as its count, which may be an `int`, allows.
+    async fn convert(&self, engine: &Engine, access: &Access, filed: *mut u8, len: usize) -> Result<usize> {
+        let function = self.function(access.direction).expect("the representation converts");
+        let (signature, handle) = (access.datatype.signature(), access.datatype.handle.get());
+        let (mut position, mut done) = (0, 0);
+        loop {
+            let (native, start, mut count) = (signature.at_elements(position).bytes, filed.wrapping_add(done), 0);
+            for (basic, available) in signature.runs(native, access.buffer.len()) {
+                // Finding the access's length has asked for every size.
+                let size = self.sizes.borrow()[&basic.handle];
+                let taken = available.min((len - done) / size).min(i32::MAX as usize - count);
+                (count, done) = (count + taken, done + taken * size);
+                if taken < available {
+                    break;
+                }
+            }
+            if count == 0 {
+                return Ok(native);
+            }
+            let call = || function(access.address, handle, count, start, position as i64);
+            engine.call_user(call).await.map_err(conversion_error)?;
+            position += count;
+        }
+    }
+}
+
+fn conversion_error(cause: Error) -> Error {
+    error!(ERR_CONVERSION, "{cause}")
+}

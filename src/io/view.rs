@@ -1,0 +1,171 @@
+//! A view: the bytes of the file that a process sees, as copies of a filetype laid from a displacement on.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Representation;
+use crate::base::{Result, mpi};
+use crate::datatype::{Datatype, Definition, Layout};
+use crate::engine::Engine;
+use crate::{ensure, error};
+
+pub struct View {
+    pub displacement: u64,
+    pub etype: Rc<Definition>,
+    pub filetype: Rc<Definition>,
+    pub representation: Representation,
+    /// The size of an etype in the file, and at least 1.
+    unit: usize,
+    /// The filetype as it lies in the file.
+    tile: Rc<Datatype>,
+    /// How many runs a tile has, if they ascend without overlapping.
+    ascending_runs: Option<usize>,
+}
+
+/// The bytes of the file that one access covers. All have offsets from 0 to below 2^63.
+#[derive(Default)]
+pub struct Place {
+    /// Of the tiles that the access touches.
+    layout: Layout,
+    origin: i64,
+    /// The bytes of the first tile that come before the access.
+    skip: usize,
+    pub len: usize,
+    /// About how many runs there are, if they ascend without overlapping.
+    pub ascending_runs: Option<usize>,
+}
+
+/// What is left of a place, as runs of (offset, length).
+pub struct Runs {
+    next: Option<(u64, usize)>,
+    later: Box<dyn Iterator<Item = (u64, usize)>>,
+}
+
+impl View {
+    /// That of a file that has just been opened.
+    pub fn of_bytes() -> Self {
+        let tile = Datatype::of(mpi::BYTE);
+        let (etype, filetype, representation) = (tile.definition(), tile.definition(), Representation::Native);
+        Self { displacement: 0, etype, filetype, representation, unit: 1, tile, ascending_runs: Some(1) }
+    }
+
+    pub fn new(
+        engine: &Engine,
+        displacement: u64,
+        etype: &Datatype,
+        filetype: &Datatype,
+        representation: Representation,
+    ) -> Result<Self> {
+        etype.check_committed().and(filetype.check_committed())?;
+        let (unit, tile) = (representation.in_file(engine, etype)?.size(), representation.in_file(engine, filetype)?);
+        let (size, first) = (tile.size(), tile.true_lb());
+        ensure!(
+            size.is_multiple_of(unit),
+            ERR_TYPE,
+            "the filetype has {size} bytes in the file, which is not a whole number of etypes of {unit} bytes"
+        );
+        ensure!(
+            first >= 0 || displacement >= first.unsigned_abs() as u64,
+            ERR_TYPE,
+            "the filetype has data at the displacement {first}, which lies before the start of the file"
+        );
+        let (etype, filetype, ascending_runs) =
+            (etype.definition(), filetype.definition(), tile.layout(1)?.ascending_runs());
+        Ok(Self { displacement, etype, filetype, representation, unit: unit.max(1), tile, ascending_runs })
+    }
+
+    /// How far an access of so many bytes of the file moves a pointer.
+    pub fn etypes(&self, len: usize) -> Result<u64> {
+        let unit = self.unit;
+        ensure!(
+            len.is_multiple_of(unit),
+            ERR_TYPE,
+            "the data has {len} bytes in the file, which is not a whole number of the view's etypes of {unit} bytes"
+        );
+        Ok((len / unit) as u64)
+    }
+
+    /// It is empty if the filetype is.
+    pub fn place(&self, position: u64, len: usize) -> Result<Place> {
+        let (size, extent) = (self.tile.size(), self.tile.extent());
+        if len == 0 || size == 0 {
+            return Ok(Place::default());
+        }
+        let locate = || {
+            let start = (position as usize).checked_mul(self.unit)?;
+            let (first, skip) = (i64::try_from(start / size).ok()?, start % size);
+            let origin = first.checked_mul(extent as i64)?.checked_add_unsigned(self.displacement)?;
+            let tiles = skip.checked_add(len)?.div_ceil(size);
+            let (span, layout) = (self.tile.span(tiles).ok()?, self.tile.layout(tiles).ok()?);
+            origin.checked_add(span.end as i64)?;
+            origin.checked_add(span.start as i64).filter(|&lowest| lowest >= 0)?;
+            let ascending_runs = match self.ascending_runs {
+                _ if layout.contiguous().is_some() => Some(1),
+                Some(runs) if tiles == 1 || extent >= self.tile.true_extent() => Some(len.div_ceil(size / runs)),
+                _ => None,
+            };
+            Some(Place { layout, origin, skip, len, ascending_runs })
+        };
+        locate().ok_or_else(|| {
+            error!(
+                ERR_ARG,
+                "{len} bytes at position {position} of the view lie outside the offsets 0 to 2^63 of a file"
+            )
+        })
+    }
+
+    pub fn byte_offset(&self, position: u64) -> Result<u64> {
+        Ok(self.place(position, 1)?.runs().offset().unwrap_or(self.displacement))
+    }
+
+    /// The position of the first etype that begins at or after the end of a file of this size.
+    pub fn end_of_file(&self, size: u64) -> u64 {
+        let (mut low, mut high) = (0, if self.tile.size() == 0 { 0 } else { i64::MAX as u64 });
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.byte_offset(middle).is_ok_and(|offset| offset < size) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        low
+    }
+}
+
+impl Place {
+    pub fn runs(&self) -> Runs {
+        let (origin, mut left) = (self.origin, self.len);
+        let mut later = Box::new(self.layout.runs(self.skip).map_while(move |(at, len)| {
+            let len = len.min(left);
+            left -= len;
+            (len > 0).then_some(((origin + at as i64) as u64, len))
+        }));
+        Runs { next: later.next(), later }
+    }
+
+    /// The offsets between which ascending runs lie.
+    pub fn span(&self) -> Range<u64> {
+        let offset = |index| self.layout.runs(self.skip + index).next().map_or(0, |run| self.origin + run.0 as i64);
+        if self.len == 0 { 0..0 } else { offset(0) as u64..offset(self.len - 1) as u64 + 1 }
+    }
+}
+
+impl Runs {
+    /// That of the next byte.
+    pub fn offset(&self) -> Option<u64> {
+        self.next.map(|(offset, _)| offset)
+    }
+
+    /// The next run, or its first `most` bytes. Gives nothing in place of an empty run.
+    pub fn take(&mut self, most: usize) -> Option<(u64, usize)> {
+        let (offset, len) = self.next.filter(|_| most > 0)?;
+        self.next = if len > most { Some((offset + most as u64, len - most)) } else { self.later.next() };
+        Some((offset, len.min(most)))
+    }
+
+    /// As `take`, for the bytes before the offset `end`.
+    pub fn take_before(&mut self, end: u64) -> Option<(u64, usize)> {
+        self.take(end.saturating_sub(self.offset()?) as usize)
+    }
+}

@@ -1,0 +1,52 @@
+//! The thread that makes the system calls of a file's nonblocking accesses, in order, while the program computes.
+//!
+//! It starts with the first of them and ends with the file.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::mpsc::{Sender, channel};
+
+use super::descriptor::{Batch, Descriptor};
+use crate::base::{Result, Status};
+use crate::coll::Team;
+use crate::engine::{Remote, RequestId};
+use crate::{error, sys};
+
+pub struct Worker {
+    engine: Remote,
+    queue: OnceCell<Sender<(Batch, RequestId)>>,
+}
+
+impl Worker {
+    pub fn new(engine: Remote) -> Self {
+        Self { engine, queue: OnceCell::new() }
+    }
+
+    /// As [`Descriptor::run`].
+    pub async fn run(&self, team: &Team, descriptor: &Arc<Descriptor>, batch: Batch) -> Result<usize> {
+        let queue = match self.queue.get() {
+            Some(queue) => queue,
+            None => self.start(team, descriptor.clone())?,
+        };
+        let promise = team.engine.promise();
+        queue.send((batch, promise)).expect("the thread lasts as long as its queue");
+        Ok(team.engine.pending(promise).await?.bytes)
+    }
+
+    fn start(&self, team: &Team, descriptor: Arc<Descriptor>) -> Result<&Sender<(Batch, RequestId)>> {
+        let ((queue, batches), engine, us) = (channel(), self.engine, team.local.peer(team.rank));
+        let work = move || {
+            for (batch, promise) in batches {
+                let outcome = descriptor.run(&batch).map(|bytes| Status { bytes, ..Status::EMPTY });
+                engine.with(|engine| {
+                    engine.fulfil(promise, outcome.into());
+                    // The helper thread may be napping, and the access may have more batches.
+                    engine.wake(us);
+                });
+            }
+        };
+        sys::thread::spawn("ferry-io", work)
+            .map_err(|cause| error!(ERR_OTHER, "cannot start the thread for nonblocking I/O: {cause}"))?;
+        Ok(self.queue.get_or_init(|| queue))
+    }
+}
