@@ -23,12 +23,11 @@ pub fn raise(rt: &Runtime, culprit: Option<Culprit>, error: Error) -> i32 {
         Some((handler, object)) => run(rt, &handler, object, &error),
         None => rt.abort(error.class(), &error),
     }
-    error.class()
 }
 
-fn run(rt: &Runtime, handler: &Errhandler, object: Culprit, error: &Error) {
+fn run(rt: &Runtime, handler: &Errhandler, object: Culprit, error: &Error) -> i32 {
     match &handler.action {
-        Action::Return => {}
+        Action::Return => error.class(),
         Action::Call { function, .. } => rt.engine.unlocked(|| function(object, error.class())),
         Action::Abort => rt.abort(error.class(), error),
     }

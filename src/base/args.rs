@@ -82,8 +82,8 @@ pub enum Content {
 /// Gives the copy's value, or `None` if the copy is not to have the attribute.
 pub type CopyFn<K> = Box<dyn Fn(Handle<K>, Handle<kind::Keyval>, Attribute) -> Result<Option<Attribute>>>;
 pub type DeleteFn<K> = Box<dyn Fn(Handle<K>, Handle<kind::Keyval>, Attribute) -> Result>;
-/// Takes the object and the error code.
-pub type ErrhandlerFn = Box<dyn Fn(Culprit, i32)>;
+/// Takes the object and the error code, and gives the code that the failed call is to return.
+pub type ErrhandlerFn = Box<dyn Fn(Culprit, i32) -> i32>;
 /// Takes the input, the input and output, a count of at most `i32::MAX`, and the datatype.
 pub type UserFn = Box<dyn Fn(*const u8, *mut u8, usize, Handle<kind::Datatype>)>;
 pub type QueryFn = Box<dyn Fn(&mut Status) -> Result>;

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use crate::base::args::ErrhandlerFn;
 use crate::base::{Culprit, Handle, Kind, Objects, Result, kind, mpi};
 use crate::ensure;
 
@@ -20,7 +21,7 @@ pub enum Action {
     /// `noun` is that of the one kind of object that the function is for.
     Call {
         noun: &'static str,
-        function: Box<dyn Fn(Culprit, i32)>,
+        function: ErrhandlerFn,
     },
 }
 
@@ -53,7 +54,7 @@ impl Errhandlers {
         Ok(handler)
     }
 
-    pub fn create<K: Kind>(&self, function: Box<dyn Fn(Culprit, i32)>) -> Result<Handle<kind::Errhandler>> {
+    pub fn create<K: Kind>(&self, function: ErrhandlerFn) -> Result<Handle<kind::Errhandler>> {
         let action = Action::Call { noun: K::NOUN, function };
         self.hand_out(&Rc::new(Errhandler { action, handle: Handle::NULL.into(), holders: 0.into() }))
     }

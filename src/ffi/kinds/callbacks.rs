@@ -99,7 +99,9 @@ kind! { ErrhandlerFn:
             }
             let object = if let Culprit::File(_) = culprit { (&raw mut file).cast() } else { (&raw mut handle).cast() };
             // Handlers written for Open MPI read a message and then a null pointer from the variable arguments.
-            function(object, &mut A::CONSTANTS.encode_error(code), c"".as_ptr(), null_mut::<c_void>());
+            let mut code = A::CONSTANTS.encode_error(code);
+            function(object, &mut code, c"".as_ptr(), null_mut::<c_void>());
+            A::CONSTANTS.decode_error(code)
         }))
     }
 }
