@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::base::args::ErrhandlerFn;
-use crate::base::{Culprit, Handle, Kind, Objects, Result, kind, mpi};
+use crate::base::{Handle, Kind, Objects, Result, kind, mpi};
 use crate::ensure;
 
 pub struct Errhandler {
