@@ -4,13 +4,15 @@ PREFIX ?= /usr/local
 # `release` is the fastest library, and `quick` the fastest to rebuild.
 PROFILE ?= release
 ABIS ?= standard mpich openmpi
+# `no` leaves out the Fortran bindings, which makes the build quicker.
+FORTRAN ?= yes
 # Words for the integration tests, such as a filter: make test-integration ARGS=launcher
 ARGS ?=
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 
 # Recipes read these from the environment, so that a path may hold any character.
-export PREFIX DESTDIR ABIS CARGO_TARGET_DIR
+export PREFIX DESTDIR ABIS FORTRAN CARGO_TARGET_DIR
 
 TRIAL = $(CARGO_TARGET_DIR)/trial
 
@@ -18,7 +20,8 @@ TRIAL = $(CARGO_TARGET_DIR)/trial
 .NOTPARALLEL:
 
 build:
-	$(CARGO) build --locked --profile $(PROFILE) -p ferry-mpi $(ABIS:%=-p ferry-%)
+	$(CARGO) build --locked --profile $(PROFILE) -p ferry-mpi $(ABIS:%=-p ferry-%) \
+		$(if $(filter no,$(FORTRAN)),--no-default-features)
 
 install: build
 	scripts/install "$$CARGO_TARGET_DIR/$(PROFILE)" "$$DESTDIR$$PREFIX"
@@ -55,6 +58,7 @@ lint:
 header:
 	$(CARGO) run -q --locked --manifest-path abi/header/Cargo.toml >include/mpi.h.new
 	mv include/mpi.h.new include/mpi.h
+	$(CARGO) run -q --locked -p ferry-generator --bin fortran-sources
 
 settings:
 	scripts/settings-page >docs/settings.md

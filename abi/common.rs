@@ -3,17 +3,32 @@
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 include!(concat!(env!("OUT_DIR"), "/shims.rs"));
 
-/// Addresses that no real status has.
-static mut IGNORED: [c_int; 4] = [0; 4];
+mod fortran_bindings {
+    use ferry_mpi::ffi::fortran::prelude::*;
 
-#[unsafe(no_mangle)]
-static mut MPI_F_STATUS_IGNORE: *mut c_int = (&raw mut IGNORED).cast();
-#[unsafe(no_mangle)]
-static mut MPI_F_STATUSES_IGNORE: *mut c_int = (&raw mut IGNORED).cast::<c_int>().wrapping_add(1);
-#[unsafe(no_mangle)]
-static mut MPI_F08_STATUS_IGNORE: *mut c_int = (&raw mut IGNORED).cast::<c_int>().wrapping_add(2);
-#[unsafe(no_mangle)]
-static mut MPI_F08_STATUSES_IGNORE: *mut c_int = (&raw mut IGNORED).cast::<c_int>().wrapping_add(3);
+    use super::*;
+
+    include!(concat!(env!("OUT_DIR"), "/fortran_specials.rs"));
+
+    #[unsafe(no_mangle)]
+    static mut MPI_F_STATUS_IGNORE: *const u8 = A::PLACES.status_ignore[0];
+    #[unsafe(no_mangle)]
+    static mut MPI_F_STATUSES_IGNORE: *const u8 = A::PLACES.statuses_ignore[0];
+    #[unsafe(no_mangle)]
+    static mut MPI_F08_STATUS_IGNORE: *const u8 = *A::PLACES.status_ignore.last().unwrap();
+    #[unsafe(no_mangle)]
+    static mut MPI_F08_STATUSES_IGNORE: *const u8 = *A::PLACES.statuses_ignore.last().unwrap();
+
+    #[cfg(feature = "fortran")]
+    mod entries {
+        use ferry_mpi::ffi::fortran::kinds;
+
+        use super::*;
+
+        include!("fortran/procedures.rs");
+        include!(concat!(env!("OUT_DIR"), "/fortran.rs"));
+    }
+}
 
 /// The loader runs this. The hook is that of our own copy of the standard library, so a Rust program keeps its own.
 #[used]

@@ -32,5 +32,6 @@ pub mod probe;
 pub mod process;
 pub mod request;
 pub mod rma;
+pub mod section;
 pub mod status;
 pub mod window;

@@ -17,8 +17,6 @@ pub trait Abi: 'static {
     const HANDLES: &Handles;
     /// What `c2f` and `toint` give. Attribute keys are always written this way.
     const FORTRAN_HANDLES: &Handles;
-    /// What the language calls an array's first element.
-    const FIRST_INDEX: i64 = 0;
     /// Bindings parse this text to learn the ABI.
     const LIBRARY_VERSION: &str;
 

@@ -11,6 +11,7 @@ pub mod about;
 mod arrays;
 pub mod convert;
 mod exit;
+pub mod fortran;
 pub mod kinds;
 mod scalars;
 pub mod types;

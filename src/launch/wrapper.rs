@@ -87,13 +87,14 @@ fn is_query(option: &str) -> bool {
 }
 
 fn compile_with(command: &[OsString], language: Language, include: &Path) -> Result {
+    if language == Language::Fortran && !include.join("mpi.mod").exists() {
+        eprintln!("ferry: the modules mpi and mpi_f08 are missing: install gfortran, and then Ferry again");
+    }
     let cause = Command::new(&command[0]).args(&command[1..]).exec();
     let (name, setting) = language.names();
-    let modules = language == Language::Fortran && !include.join("mpi.mod").exists();
-    let more = if modules { ", and install Ferry again so that its modules are compiled" } else { "" };
     let compiler = command[0].display();
     ensure!(cause.kind() == std::io::ErrorKind::NotFound, ERR_OTHER, "could not run {compiler}: {cause}");
-    Err(error!(ERR_OTHER, "there is no {name} compiler called {compiler}; install one or set {setting}{more}"))
+    Err(error!(ERR_OTHER, "there is no {name} compiler called {compiler}; install one or set {setting}"))
 }
 
 /// For a shell, in the one way that CMake also reads: double quotes, which open after an option's name.

@@ -159,7 +159,7 @@ fn enumerations(all: &[Constant]) -> Vec<&str> {
     families
 }
 
-fn snake_case(name: &str) -> String {
+pub(crate) fn snake_case(name: &str) -> String {
     let letter = |(at, letter): (usize, char)| {
         (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain(letter.to_lowercase())
     };

@@ -2,7 +2,6 @@
 
 use std::ffi::{c_int, c_void};
 use std::marker::PhantomData;
-use std::mem::transmute_copy;
 use std::ptr::null_mut;
 
 use super::addresses::is;
@@ -11,7 +10,6 @@ use super::status::Place;
 use crate::base::args::{self, Attribute, Statuses};
 use crate::base::{Culprit, Error, Handle, Result, kind as of};
 use crate::ffi::abi::raw_handle;
-use crate::ffi::scalars::require;
 use crate::ffi::types::*;
 use crate::ffi::{Abi, Decode, Name, Object, Sentinel, Word};
 
@@ -22,11 +20,12 @@ type State = *mut c_void;
 /// that type, and the program must keep it callable for as long as MPI may call it.
 macro_rules! function {
     ($pointer:expr, $name:expr, fn $($signature:tt)*) => {{
-        require($pointer, $name)?;
+        $crate::ffi::scalars::require($pointer, $name)?;
         // SAFETY: see above.
-        unsafe { transmute_copy::<_, extern "C" fn $($signature)*>(&$pointer) }
+        unsafe { std::mem::transmute_copy::<_, extern "C" fn $($signature)*>(&$pointer) }
     }};
 }
+pub(in crate::ffi) use function;
 
 kind! { UserFn:
     decode(raw: *mut MPI_User_function, name) -> args::UserFn { user_function::<A, c_int>(raw.cast(), name) }

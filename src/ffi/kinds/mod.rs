@@ -24,6 +24,7 @@ macro_rules! kind {
         }
     };
 }
+pub(super) use kind;
 
 mod addresses;
 mod attributes;
@@ -36,6 +37,7 @@ mod strings;
 
 pub use addresses::*;
 pub use attributes::*;
+pub(super) use callbacks::function;
 pub use callbacks::*;
 pub use enumerations::*;
 pub use handles::*;

@@ -46,6 +46,8 @@ pub type Natural = Size;
 pub type ByteSize = Size;
 pub type LargeCountOrUndefined = CountOrUndefined;
 pub type NaturalOrUndefined = CountOrUndefined;
+/// Fortran's entry points add one.
+pub type Index = CountOrUndefined;
 
 kind! { CountOrUndefined:
     encode<R>(count: Option<usize>, _) -> R { Ok(or_undefined(count)) }
@@ -53,10 +55,6 @@ kind! { CountOrUndefined:
 
 kind! { SizeOrUndefined:
     encode<R>(size: usize, _) -> R { Ok(or_undefined(Some(size))) }
-}
-
-kind! { Index:
-    encode<R>(index: Option<usize>, _) -> R { Ok(or_undefined(index.map(|index| index + A::FIRST_INDEX as usize))) }
 }
 
 kind! { Flag:

@@ -1,0 +1,194 @@
+//! Attribute values as Fortran sees them, and the program's procedures wrapped in closures that take neutral values.
+//!
+//! A procedure gets copies of its arguments, since any may be written to.
+
+use std::ffi::{c_int, c_void};
+use std::marker::PhantomData;
+
+use super::handles::integer;
+use super::{Fortran, is};
+use crate::base::args::{self, Statuses};
+use crate::base::{Culprit, Result, kind as of};
+use crate::ffi::kinds::{Place, attribute_number, function, kind, returned};
+use crate::ffi::types::*;
+use crate::ffi::{Abi, Decode, Name, Object, Word};
+
+/// The address of the `extra_state` argument.
+type State = *mut c_void;
+
+kind! { Attribute:
+    decode<R>(value: R, _) -> args::Attribute { Ok(attribute(value)) }
+    encode<R>(value: args::Attribute, _) -> R { Ok(R::narrow(attribute_number::<A>(value) as i64)) }
+}
+
+fn attribute<W: Word>(value: W) -> args::Attribute {
+    let number = value.widen();
+    if size_of::<W>() == size_of::<c_int>() {
+        args::Attribute::Int(number as i32)
+    } else {
+        args::Attribute::Aint(number as isize)
+    }
+}
+
+/// Runs a procedure whose last argument is `ierror`.
+fn run<A: Abi>(whose: &str, procedure: impl FnOnce(&mut c_int)) -> Result {
+    let mut ierror = 0;
+    procedure(&mut ierror);
+    returned::<A>(ierror, whose)
+}
+
+kind! { UserFn:
+    decode(raw: *mut MPI_User_function, name) -> args::UserFn { user_function::<A, c_int>(raw.cast(), name) }
+    decode(raw: *mut MPI_User_function_c, name) -> args::UserFn { user_function::<A, i64>(raw.cast(), name) }
+}
+
+fn user_function<A: Abi, C: Word>(raw: *mut c_void, name: Name) -> Result<args::UserFn> {
+    let function = function!(raw, name, fn(*const u8, *mut u8, &mut C, &mut c_int));
+    Ok(Box::new(move |input, inout, count, datatype| {
+        function(input, inout, &mut C::narrow(count as i64), &mut integer::<A, _>(datatype));
+    }))
+}
+
+/// `W` is the type of the values and of the state.
+pub struct CopyFnOf<K, W>(PhantomData<(K, W)>);
+pub type CommCopyFn = CopyFnOf<of::Comm, isize>;
+pub type TypeCopyFn = CopyFnOf<of::Datatype, isize>;
+pub type WinCopyFn = CopyFnOf<of::Win, isize>;
+pub type OldCopyFn = CopyFnOf<of::Comm, c_int>;
+
+impl<A: Abi, K: Object, W: Word, F> Decode<A, (*mut F, State)> for CopyFnOf<K, W> {
+    type Value = args::CopyFn<K>;
+
+    unsafe fn decode((raw, state): (*mut F, State), name: Name) -> Result<Self::Value> {
+        let function = function!(raw, name, fn(&mut c_int, &mut c_int, &mut W, &mut W, &mut W, &mut c_int, &mut c_int));
+        // SAFETY: the contract of `ffi`.
+        let state = unsafe { *state.cast::<W>() };
+        Ok(Box::new(move |object, keyval, value| {
+            let (mut object, mut keyval) = (integer::<A, _>(object), integer::<A, _>(keyval));
+            let (old, mut new, mut flag) = (W::narrow(attribute_number::<A>(value) as i64), W::narrow(0), 0);
+            run::<A>("attribute's copy", |ierror| {
+                function(&mut object, &mut keyval, &mut { state }, &mut { old }, &mut new, &mut flag, ierror);
+            })?;
+            // A value that is passed on as it is stays a pointer, if C set it.
+            Ok((flag != 0).then_some(if new.widen() == old.widen() { value } else { attribute(new) }))
+        }))
+    }
+}
+
+pub struct DeleteFnOf<K, W>(PhantomData<(K, W)>);
+pub type CommDeleteFn = DeleteFnOf<of::Comm, isize>;
+pub type TypeDeleteFn = DeleteFnOf<of::Datatype, isize>;
+pub type WinDeleteFn = DeleteFnOf<of::Win, isize>;
+pub type OldDeleteFn = DeleteFnOf<of::Comm, c_int>;
+
+impl<A: Abi, K: Object, W: Word, F> Decode<A, (*mut F, State)> for DeleteFnOf<K, W> {
+    type Value = args::DeleteFn<K>;
+
+    unsafe fn decode((raw, state): (*mut F, State), name: Name) -> Result<Self::Value> {
+        let function = function!(raw, name, fn(&mut c_int, &mut c_int, &mut W, &mut W, &mut c_int));
+        // SAFETY: the contract of `ffi`.
+        let state = unsafe { *state.cast::<W>() };
+        Ok(Box::new(move |object, keyval, value| {
+            let (mut object, mut keyval) = (integer::<A, _>(object), integer::<A, _>(keyval));
+            let mut value = W::narrow(attribute_number::<A>(value) as i64);
+            run::<A>("attribute's delete", |ierror| {
+                function(&mut object, &mut keyval, &mut value, &mut { state }, ierror)
+            })
+        }))
+    }
+}
+
+kind! { ErrhandlerFn:
+    decode<R>(raw: R, name) -> args::ErrhandlerFn {
+        let function = function!(raw.widen() as State, name, fn(&mut c_int, &mut c_int));
+        Ok(Box::new(move |culprit, code| {
+            let mut object = match culprit {
+                Culprit::Comm(comm) => integer::<A, _>(comm),
+                Culprit::Win(win) => integer::<A, _>(win),
+                Culprit::Session(session) => integer::<A, _>(session),
+                Culprit::File(file) => integer::<A, _>(file),
+            };
+            function(&mut object, &mut A::CONSTANTS.encode_error(code));
+        }))
+    }
+}
+
+// A generalized request's procedures get the program's own variable as their state: programs look there for results.
+
+kind! { QueryFn:
+    decode((raw, state): (*mut MPI_Grequest_query_function, State), name) -> args::QueryFn {
+        let function = function!(raw, name, fn(State, *mut c_int, &mut c_int));
+        Ok(Box::new(move |status| {
+            let mut words = [0_i64; 4];
+            let start = words.as_mut_ptr().cast();
+            // SAFETY: no ABI's status is larger or more strictly aligned.
+            let place = unsafe { Place::<A>::new(start) };
+            place.set(0, status);
+            let outcome = run::<A>("request's query", |ierror| function(state, start, ierror));
+            *status = place.get();
+            outcome
+        }))
+    }
+}
+
+kind! { FreeFn:
+    decode((raw, state): (*mut MPI_Grequest_free_function, State), name) -> args::FreeFn {
+        let function = function!(raw, name, fn(State, &mut c_int));
+        Ok(Box::new(move || run::<A>("request's free", |ierror| function(state, ierror))))
+    }
+}
+
+kind! { CancelFn:
+    decode((raw, state): (*mut MPI_Grequest_cancel_function, State), name) -> args::CancelFn {
+        let function = function!(raw, name, fn(State, &mut c_int, &mut c_int));
+        Ok(Box::new(move |complete| run::<A>("request's cancel", |ierror| function(state, &mut complete.into(), ierror))))
+    }
+}
+
+pub struct ConversionFn;
+
+impl<A: Fortran> Decode<A, (*mut MPI_Datarep_conversion_function, State)> for ConversionFn {
+    type Value = Option<args::ConversionFn>;
+
+    unsafe fn decode((raw, state): (*mut MPI_Datarep_conversion_function, State), name: Name) -> Result<Self::Value> {
+        // SAFETY: the contract of `ffi`.
+        conversion::<A, c_int>(raw.cast(), unsafe { *state.cast() }, name)
+    }
+}
+
+impl<A: Fortran> Decode<A, (*mut MPI_Datarep_conversion_function_c, State)> for ConversionFn {
+    type Value = Option<args::ConversionFn>;
+
+    unsafe fn decode((raw, state): (*mut MPI_Datarep_conversion_function_c, State), name: Name) -> Result<Self::Value> {
+        // SAFETY: the contract of `ffi`.
+        conversion::<A, i64>(raw.cast(), unsafe { *state.cast() }, name)
+    }
+}
+
+fn conversion<A: Fortran, C: Word>(raw: *mut c_void, state: isize, name: Name) -> Result<Option<args::ConversionFn>> {
+    if is(raw, A::PLACES.no_conversion) {
+        return Ok(None);
+    }
+    let function = function!(raw, name, fn(*mut u8, &mut c_int, &mut C, *mut u8, &mut i64, &mut isize, &mut c_int));
+    Ok(Some(Box::new(move |user, datatype, count, file, mut position| {
+        let (mut datatype, mut count) = (integer::<A, _>(datatype), C::narrow(count as i64));
+        run::<A>("data representation's conversion", |ierror| {
+            function(user, &mut datatype, &mut count, file, &mut position, &mut { state }, ierror);
+        })
+    })))
+}
+
+kind! { ExtentFn:
+    decode((raw, state): (*mut MPI_Datarep_extent_function, State), name) -> args::ExtentFn {
+        let function = function!(raw, name, fn(&mut c_int, &mut isize, &mut isize, &mut c_int));
+        // SAFETY: the contract of `ffi`.
+        let state: isize = unsafe { *state.cast() };
+        Ok(Box::new(move |datatype| {
+            let mut extent = 0;
+            run::<A>("data representation's extent", |ierror| {
+                function(&mut integer::<A, _>(datatype), &mut extent, &mut { state }, ierror);
+            })?;
+            Ok(extent)
+        }))
+    }
+}

@@ -1,0 +1,122 @@
+//! What the generated Fortran entry points use to turn their arguments into those of the same ABI's C functions.
+//!
+//! The conventions are gfortran's: arguments come by address, the lengths of strings follow them all, an absent one is
+//! null, and a LOGICAL is an int. A status is the same in both languages.
+
+mod callbacks;
+mod handles;
+mod sections;
+mod strings;
+
+use std::ffi::{c_int, c_void};
+
+pub use handles::{all_from_c, all_to_c, first, handle, keyval, null, store, to_c, update};
+pub use strings::Answer;
+
+use super::{Abi, Sentinel};
+
+/// What generated entry points need in scope, beside the prelude of C.
+pub mod prelude {
+    pub use super::sections::{CDescriptor, Descriptor, GnuDescriptor, Sections};
+    pub use super::strings::Characters;
+    pub use super::{Fortran, Places};
+    pub use crate::base::kind;
+    pub use crate::ffi::fortran;
+}
+
+/// The kinds of C, but for those that have no form in C.
+pub mod kinds {
+    pub use super::callbacks::{
+        Attribute, Attribute as OldAttribute, CancelFn, CommCopyFn, CommDeleteFn, ConversionFn,
+        ErrhandlerFn as CommErrhandlerFn, ErrhandlerFn as FileErrhandlerFn, ErrhandlerFn as SessionErrhandlerFn,
+        ErrhandlerFn as WinErrhandlerFn, ExtentFn, FreeFn, OldCopyFn, OldDeleteFn, QueryFn, TypeCopyFn, TypeDeleteFn,
+        UserFn, WinCopyFn, WinDeleteFn,
+    };
+    pub use super::handles::ShortAddress;
+    pub use super::strings::{Argv, Argvs, Commands};
+    pub use crate::ffi::kinds::*;
+}
+
+/// What an ABI's `mpif.h` and modules add to it.
+pub trait Fortran: Abi {
+    const PLACES: &Places;
+    /// How far the predefined attribute keys lie above those of C.
+    const KEYVAL_OFFSET: c_int;
+}
+
+/// The addresses of the constants that are told by their address. Each has that of `mpif.h` first and that of
+/// `mpi_f08` last.
+pub struct Places {
+    pub bottom: Addresses,
+    pub in_place: Addresses,
+    pub buffer_automatic: Addresses,
+    pub status_ignore: Addresses,
+    pub statuses_ignore: Addresses,
+    pub errcodes_ignore: Addresses,
+    pub unweighted: Addresses,
+    pub weights_empty: Addresses,
+    pub no_arguments: Addresses,
+    pub no_conversion: Addresses,
+}
+
+type Addresses = &'static [*const u8];
+
+#[inline]
+pub fn buffer<A: Fortran>(address: *mut c_void) -> *mut c_void {
+    match address {
+        _ if is(address, A::PLACES.in_place) => A::sentinel(Sentinel::InPlace) as _,
+        _ if is(address, A::PLACES.bottom) => A::sentinel(Sentinel::Bottom) as _,
+        _ if is(address, A::PLACES.buffer_automatic) => A::sentinel(Sentinel::BufferAutomatic) as _,
+        _ => address,
+    }
+}
+
+#[inline]
+pub fn status<A: Fortran>(address: *mut c_void) -> *mut c_void {
+    let is_ignored = is(address, A::PLACES.status_ignore) || is(address, A::PLACES.statuses_ignore);
+    if is_ignored { A::sentinel(Sentinel::StatusIgnore) as _ } else { address }
+}
+
+/// Weights or error codes.
+pub fn integers<A: Fortran>(address: *mut c_void) -> *mut c_int {
+    match address {
+        _ if is(address, A::PLACES.unweighted) => A::sentinel(Sentinel::Unweighted) as _,
+        _ if is(address, A::PLACES.weights_empty) => A::sentinel(Sentinel::WeightsEmpty) as _,
+        _ if is(address, A::PLACES.errcodes_ignore) => A::sentinel(Sentinel::ErrcodesIgnore) as _,
+        _ => address.cast(),
+    }
+}
+
+/// An automatic buffer is given back as `c_loc(MPI_BUFFER_AUTOMATIC)`.
+pub unsafe fn detached<A: Fortran>(address: *mut *const u8) {
+    // SAFETY: the contract of `ffi`.
+    unsafe {
+        if let ([.., automatic], true) =
+            (A::PLACES.buffer_automatic, *address as usize == A::sentinel(Sentinel::BufferAutomatic))
+        {
+            *address = *automatic;
+        }
+    }
+}
+
+/// Leaves `MPI_UNDEFINED` alone, as an index and as their number.
+pub unsafe fn count_from_one(indices: *mut c_int, len: c_int) {
+    for at in 0..len.max(0) as usize {
+        // SAFETY: the call has written so many.
+        unsafe { *indices.add(at) = (*indices.add(at)).wrapping_add((*indices.add(at) >= 0).into()) };
+    }
+}
+
+#[inline]
+pub unsafe fn give(ierror: *mut c_int, code: c_int) {
+    if !ierror.is_null() {
+        // SAFETY: the contract of `ffi`.
+        unsafe { *ierror = code };
+    }
+}
+
+#[inline(always)]
+#[allow(clippy::manual_contains, reason = "this form is unrolled for a constant list")]
+fn is<T>(address: *const T, constant: Addresses) -> bool {
+    constant.iter().any(|&place| place == address.cast())
+}

@@ -1,0 +1,213 @@
+//! The buffers of `mpi_f08`, which come with a descriptor and may be array sections with gaps.
+//!
+//! One without gaps costs a test or two. For the others, `api::section` makes what the C function can take.
+
+use std::ffi::{c_int, c_void};
+
+use super::handles::{handle, integer};
+use crate::api::section::{self, Staged};
+use crate::base::{Culprit, Error, Handle, Result, kind};
+use crate::datatype::Section;
+use crate::error;
+use crate::ffi::{Abi, Name, Word, raise_if_initialized};
+use crate::runtime::{Call, Runtime};
+
+/// A descriptor is followed in memory by three words for each dimension, so it is handled by its address.
+pub trait Descriptor: Sized {
+    /// The first element, its size, and the rank.
+    fn header(&self) -> (*mut c_void, usize, i8);
+
+    /// The extent, and the stride in bytes.
+    fn dimension(words: [isize; 3], element: usize) -> (isize, isize);
+
+    #[inline]
+    unsafe fn base(this: *const Self) -> *mut c_void {
+        // SAFETY: the contract of `ffi`.
+        unsafe { (*this).header().0 }
+    }
+
+    #[inline]
+    unsafe fn dimensions(this: *const Self) -> impl Iterator<Item = (isize, isize)> {
+        // SAFETY: the contract of `ffi`.
+        let (_, element, rank) = unsafe { (*this).header() };
+        // SAFETY: as above.
+        (0..rank as usize).map(move |at| Self::dimension(unsafe { *this.add(1).cast::<[isize; 3]>().add(at) }, element))
+    }
+
+    #[inline]
+    unsafe fn has_gaps(this: *const Self) -> bool {
+        // SAFETY: the contract of `ffi`.
+        let (mut size, dimensions) = unsafe { ((*this).header().1 as isize, Self::dimensions(this)) };
+        let mut has_gaps = false;
+        for (extent, stride) in dimensions {
+            has_gaps |= extent != 1 && stride != size;
+            size = size.wrapping_mul(extent.max(0));
+        }
+        // An array of assumed size has no gaps, and its last extent is -1.
+        has_gaps && size != 0
+    }
+
+    unsafe fn section(this: *const Self) -> Section {
+        // SAFETY: the contract of `ffi`.
+        let (element, dimensions) = unsafe { ((*this).header().1, Self::dimensions(this)) };
+        Section { element, dimensions: dimensions.map(|(extent, stride)| (extent as usize, stride)).collect() }
+    }
+}
+
+/// What gfortran 8 and later pass to a Fortran procedure.
+#[repr(C)]
+pub struct GnuDescriptor {
+    base: *mut c_void,
+    offset: isize,
+    pub element: usize,
+    version: c_int,
+    rank: i8,
+    /// Only pointers have a meaningful one.
+    span: isize,
+}
+
+impl Descriptor for GnuDescriptor {
+    #[inline]
+    fn header(&self) -> (*mut c_void, usize, i8) {
+        (self.base, self.element, self.rank)
+    }
+
+    #[inline]
+    fn dimension([stride, lower, upper]: [isize; 3], element: usize) -> (isize, isize) {
+        (upper - lower + 1, stride * element as isize)
+    }
+}
+
+/// `CFI_cdesc_t`, which a procedure with `BIND(C)` is passed.
+#[repr(C)]
+pub struct CDescriptor {
+    base: *mut c_void,
+    element: usize,
+    version: c_int,
+    rank: i8,
+}
+
+impl Descriptor for CDescriptor {
+    #[inline]
+    fn header(&self) -> (*mut c_void, usize, i8) {
+        (self.base, self.element, self.rank)
+    }
+
+    #[inline]
+    fn dimension([_, extent, stride]: [isize; 3], _: usize) -> (isize, isize) {
+        (extent, stride)
+    }
+}
+
+/// What stands in for one call's sections. Each method gives the address to pass on.
+#[derive(Default)]
+pub struct Sections(Option<Box<StandIns>>);
+
+/// It holds the core's objects, so it is changed and dropped under the lock.
+#[derive(Default)]
+struct StandIns {
+    datatypes: Vec<Handle<kind::Datatype>>,
+    staged: Vec<Staged>,
+    refusal: Option<Error>,
+}
+
+const PREPARATION: &Call = &Call { name: "a call with an array section" };
+
+impl Sections {
+    /// For a buffer of `count` items: they become one item of a datatype that skips the gaps.
+    #[inline]
+    pub unsafe fn typed<A: Abi, C: Word>(
+        &mut self,
+        buffer: *const impl Descriptor,
+        count: &mut C,
+        datatype: &mut c_int,
+    ) -> *mut c_void {
+        // SAFETY: the contract of `ffi`.
+        unsafe {
+            if Descriptor::has_gaps(buffer)
+                && let Some(new) = self.describe(Descriptor::section(buffer), count.widen(), handle::<A, _>(*datatype))
+            {
+                (*count, *datatype) = (C::narrow(1), integer::<A, _>(new));
+            }
+            Descriptor::base(buffer)
+        }
+    }
+
+    #[cold]
+    fn describe(
+        &mut self,
+        section: Section,
+        count: i64,
+        old: Handle<kind::Datatype>,
+    ) -> Option<Handle<kind::Datatype>> {
+        self.prepare(|rt, all| {
+            let new = section::describe(rt, &section, count, old)?;
+            all.datatypes.extend(new);
+            Ok(new)
+        })?
+    }
+
+    /// For any other buffer: a copy without the gaps.
+    #[inline]
+    pub unsafe fn staged(&mut self, buffer: *const impl Descriptor, is_written: bool) -> *mut c_void {
+        // SAFETY: the contract of `ffi`.
+        unsafe {
+            let base = Descriptor::base(buffer);
+            if Descriptor::has_gaps(buffer) { self.stage(base, Descriptor::section(buffer), is_written) } else { base }
+        }
+    }
+
+    #[cold]
+    unsafe fn stage(&mut self, base: *mut c_void, section: Section, is_written: bool) -> *mut c_void {
+        let copy = self.prepare(|_, all| {
+            // SAFETY: the contract of `ffi`.
+            all.staged.push(unsafe { Staged::new(base.cast(), &section, is_written) }?);
+            Ok(all.staged[all.staged.len() - 1].address().cast())
+        });
+        copy.unwrap_or(base)
+    }
+
+    /// For memory that the library goes on using as it is.
+    pub unsafe fn contiguous(&mut self, buffer: *const impl Descriptor, name: Name) -> *mut c_void {
+        // SAFETY: the contract of `ffi`.
+        unsafe {
+            if Descriptor::has_gaps(buffer) {
+                let refusal = error!(ERR_BUFFER, "{name} is an array section with gaps, but must be contiguous");
+                self.prepare::<()>(|_, _| Err(refusal));
+            }
+            Descriptor::base(buffer)
+        }
+    }
+
+    fn prepare<T>(&mut self, step: impl FnOnce(&Runtime, &mut StandIns) -> Result<T>) -> Option<T> {
+        let (rt, all) = (Runtime::enter(PREPARATION), self.0.get_or_insert_default());
+        step(&rt, all).map_err(|error| all.refusal = Some(error)).ok()
+    }
+
+    #[inline]
+    pub fn is_refused(&self) -> bool {
+        self.0.as_ref().is_some_and(|all| all.refusal.is_some())
+    }
+
+    /// Runs the error handler in place of the call, and gives the code to return.
+    #[cold]
+    pub fn refuse<A: Abi>(&mut self, call: &'static Call, culprit: Option<Culprit>) -> c_int {
+        let refusal = self.0.as_mut().and_then(|all| all.refusal.take()).expect("the call is refused");
+        raise_if_initialized::<A>(&Runtime::enter(call), culprit, refusal)
+    }
+
+    /// After the call, with the request that it has made.
+    #[inline]
+    pub fn finish<A: Abi>(self, request: Option<c_int>) {
+        if let Some(all) = self.0 {
+            all.release(request.map(handle::<A, _>));
+        }
+    }
+}
+
+impl StandIns {
+    #[cold]
+    fn release(self, request: Option<Handle<kind::Request>>) {
+        section::finish(&Runtime::enter(PREPARATION), self.datatypes, self.staged, request);
+    }
+}
