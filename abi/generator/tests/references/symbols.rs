@@ -70,3 +70,29 @@ fn exports(library: &Path) -> BTreeMap<String, Symbol> {
     };
     listing.lines().map(symbol).collect()
 }
+
+#[test]
+fn all_that_a_fortran_program_can_import_is_there() {
+    for Reference { abi, library: real, .. } in references().into_iter().filter(|it| it.abi != Abi::Standard) {
+        let ours = exports(&library(abi));
+        let sonames = match real.file_name().unwrap().to_str().unwrap() {
+            "libmpich.so.12" => &["libmpichfort.so.12"][..],
+            "libmpi.so.12" => &["libmpifort.so.12"],
+            _ => &["libmpi_mpifh.so.40", "libmpi_usempi_ignore_tkr.so.40", "libmpi_usempif08.so.40"],
+        };
+        let mut theirs: BTreeMap<_, _> = sonames.iter().flat_map(|name| exports(&real.with_file_name(name))).collect();
+        theirs.retain(|name, _| is_public_in_fortran(name));
+        assert!(theirs.len() > 1000, "only {} are beside {}", theirs.len(), real.display());
+        theirs.retain(|name, theirs| {
+            ours.get(name).is_none_or(|ours| "BDR".contains(theirs.class) && ours.size != theirs.size)
+        });
+        assert!(theirs.is_empty(), "missing, or not of the size beside {}: {:?}", real.display(), theirs.keys());
+    }
+}
+
+fn is_public_in_fortran(name: &str) -> bool {
+    let starts = ["mpi_", "pmpi_", "pmpir_", "mpipriv", "mpifcmb", "MPIR_F08_", "__mpi_"];
+    // Extensions, and what only the modules' own code uses.
+    let private = ["pix_", "stream", "_c_interface", "__copy_", "iso_c_binding", "_assign_", "_c2f", "_f2c", "_f082c"];
+    starts.iter().any(|start| name.starts_with(start)) && !private.iter().any(|word| name.contains(word))
+}
