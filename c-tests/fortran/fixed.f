@@ -72,7 +72,7 @@
       sent = 41
       call mpi_get_address(sent, at(1), ierr)
       call mpi_get_address(mpi_bottom, zero, ierr)
-      call check(mpi_aint_diff(at(1), zero) .eq. at(1), 'bottom is 0')
+      call check(zero .eq. 0, 'address of the bottom')
       call mpi_type_create_hindexed(1, (/1/), at, mpi_integer,
      &                              datatype, ierr)
       call mpi_type_commit(datatype, ierr)

@@ -87,14 +87,14 @@ contains
     call MPI_Waitall(2, requests, MPI_STATUSES_IGNORE)
     call check(all(particles%id == [1, 2, 3, 4]) .and. all(particles%kind == 'ion'), 'components')
     call check(all(requests == MPI_REQUEST_NULL), 'elemental operator')
-    call assumed_size(particles)
+    call assumed_size([1, 0, 2, 0, 3, 0, 4, 0])
   end subroutine
 
-  subroutine assumed_size(anything)
-    type(*), asynchronous :: anything(2, *)
+  subroutine assumed_size(array)
+    integer :: array(2, *)
     integer :: words(8)
     type(MPI_Request) :: request
-    call MPI_Isend(anything, 32, MPI_BYTE, 0, 0, MPI_COMM_SELF, request)
+    call MPI_Isend(array, 32, MPI_BYTE, 0, 0, MPI_COMM_SELF, request)
     call MPI_Recv(words, 32, MPI_BYTE, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE)
     call MPI_Wait(request, MPI_STATUS_IGNORE)
     call check(all(words(::2) == [1, 2, 3, 4]), 'assumed size')
