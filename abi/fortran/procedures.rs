@@ -33,15 +33,26 @@ extern "C" fn unequal(left: &c_int, right: &c_int) -> c_int {
 }
 
 extern "C" fn size_of_element(array: &GnuDescriptor, size: &mut c_int, ierror: Option<&mut c_int>) {
-    *size = array.element as c_int;
-    ierror.into_iter().for_each(|ierror| *ierror = 0);
+    give_size(array.element as c_int, size, ierror);
 }
 
-/// Only the other libraries' modules have a procedure for each type.
-#[allow(dead_code)]
-extern "C" fn size_is<const SIZE: c_int>(_: Any, size: &mut c_int, ierror: Option<&mut c_int>) {
-    *size = SIZE;
-    ierror.into_iter().for_each(|ierror| *ierror = 0);
+/// The other libraries' modules have a procedure for each type. A generic function cannot be given an alias.
+macro_rules! sizes {
+    ($($name:ident = $size:literal),*) => {$(
+        #[allow(dead_code)]
+        extern "C" fn $name(_: Any, size: &mut c_int, ierror: Option<&mut c_int>) {
+            give_size($size, size, ierror);
+        }
+    )*};
+}
+
+sizes!(size_is_1 = 1, size_is_2 = 2, size_is_4 = 4, size_is_8 = 8, size_is_16 = 16, size_is_32 = 32);
+
+fn give_size(bytes: c_int, size: &mut c_int, ierror: Option<&mut c_int>) {
+    *size = bytes;
+    if let Some(ierror) = ierror {
+        *ierror = 0;
+    }
 }
 
 /// How a polymorphic variable is given a handle or a status.

@@ -96,7 +96,7 @@ pub fn procedures(abi: Abi) -> String {
     out += &aliases("equal", &operators(abi, "eq", "eq"));
     out += &aliases("unequal", &operators(abi, "ne", "neq"));
     out += &aliases("size_of_element", &combine(&[&["mpi", "pmpi"], &["_sizeof_f08ts_"]]));
-    out.extend([1, 2, 4, 8, 16, 32].map(|size| aliases(&format!("size_is::<{size}>"), &sizeofs(abi, size))));
+    out.extend([1, 2, 4, 8, 16, 32].map(|size| aliases(&format!("size_is_{size}"), &sizeofs(abi, size))));
     out + &module_data(abi)
 }
 
