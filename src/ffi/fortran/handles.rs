@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use smallvec::SmallVec;
 
 use super::Fortran;
-use crate::base::{Handle, Result, kind};
+use crate::base::{Handle, Result};
 use crate::ffi::{Abi, Encode, Name, Object, Word};
 
 /// An array of C's handles, or `None` if there is no memory for it.
@@ -78,7 +78,7 @@ pub fn first<R>(array: &mut Array<R>) -> *mut R {
 
 pub fn keyval<A: Fortran>(key: c_int) -> c_int {
     let in_c = key.wrapping_sub(A::KEYVAL_OFFSET);
-    if handle::<A, kind::Keyval>(in_c).is_predefined() { in_c } else { key }
+    if A::FORTRAN_HANDLES.keyval.predefined.iter().any(|&raw| raw as c_int == in_c) { in_c } else { key }
 }
 
 /// The low bits of an address, for MPI-1's `MPI_ADDRESS`. The difference of two nearby ones is right.

@@ -94,5 +94,9 @@ fn is_public_in_fortran(name: &str) -> bool {
     let starts = ["mpi_", "pmpi_", "pmpir_", "mpipriv", "mpifcmb", "MPIR_F08_", "__mpi_"];
     // Extensions, and what only the modules' own code uses.
     let private = ["pix_", "stream", "_c_interface", "__copy_", "iso_c_binding", "_assign_", "_c2f", "_f2c", "_f082c"];
-    starts.iter().any(|start| name.starts_with(start)) && !private.iter().any(|word| name.contains(word))
+    // Named constants that are not in our table. gfortran compiles their values into a program.
+    let constants = ["c_complex", "cxx_complex", "2complex", "2double_complex", "complex4", "long_long_int"];
+    starts.iter().any(|start| name.starts_with(start))
+        && !private.iter().chain(&["mpi_delete_error", "mpir_delete_error"]).any(|word| name.contains(word))
+        && !constants.iter().any(|constant| name.ends_with(&format!("_MOD_mpi_{constant}")))
 }
