@@ -29,12 +29,11 @@ impl Characters {
     }
 
     fn element(&self, index: usize) -> &[u8] {
-        // SAFETY: the constructor's contract; the standard gives an array the elements that are asked for.
         if self.len == 0 {
-            &[]
-        } else {
-            unsafe { std::slice::from_raw_parts(self.start.add(index * self.len), self.len) }
+            return &[];
         }
+        // SAFETY: the constructor's contract; the standard gives an array the elements that are asked for.
+        unsafe { std::slice::from_raw_parts(self.start.add(index * self.len), self.len) }
     }
 
     fn word(&self, index: usize) -> OsString {
