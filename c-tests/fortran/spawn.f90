@@ -25,7 +25,7 @@ program spawn
     matrix(1, :2) = [' one     ', 'two words']
     matrix(2, 1) = 'three'
     call MPI_Comm_spawn(commands(1), MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, children, MPI_ERRCODES_IGNORE)
-    call expect([''])
+    call expect([' '])
     call MPI_Comm_spawn(commands(1), matrix(1, :), 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, children, codes)
     call expect(['<one><two words>'])
     codes = -1
@@ -33,7 +33,7 @@ program spawn
     call expect(['<one><two words>', '<three>         '])
     call check(all(codes == MPI_SUCCESS), 'error codes')
     call MPI_Comm_spawn_multiple(1, commands, MPI_ARGVS_NULL, [1], [MPI_INFO_NULL], 0, MPI_COMM_SELF, children, codes)
-    call expect([''])
+    call expect([' '])
   end if
   call MPI_Finalize()
 contains
