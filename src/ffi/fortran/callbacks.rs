@@ -108,7 +108,9 @@ kind! { ErrhandlerFn:
                 Culprit::Session(session) => integer::<A, _>(session),
                 Culprit::File(file) => integer::<A, _>(file),
             };
-            function(&mut object, &mut A::CONSTANTS.encode_error(code));
+            let mut code = A::CONSTANTS.encode_error(code);
+            function(&mut object, &mut code);
+            A::CONSTANTS.decode_error(code)
         }))
     }
 }
