@@ -46,8 +46,7 @@ impl Section {
     /// Where some of the bytes of those dimensions lie: part of a slice of the last one, whole slices, and part of one.
     fn place(&self, dimensions: &[(usize, isize)], bytes: Range<usize>) -> Result<TypeMap> {
         let [inner @ .., (_, stride)] = dimensions else {
-            let byte = TypeMap::named(Named::of(mpi::BYTE), |_| (1, 1))?;
-            return byte.contiguous(bytes.len())?.shift(bytes.start as isize);
+            return Recipe::Named(Named::of(mpi::BYTE)).map()?.contiguous(bytes.len())?.shift(bytes.start as isize);
         };
         let slice = self.size(inner);
         let first_whole = bytes.start.next_multiple_of(slice).min(bytes.end);
