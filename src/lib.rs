@@ -17,6 +17,7 @@ pub mod rma;
 pub mod io;
 pub mod part;
 pub mod spawn;
+pub mod diagnose;
 pub mod runtime;
 pub mod api;
 pub mod ffi;

@@ -3,6 +3,7 @@
 //! A module has a function `trials`, which most write with [`scenarios!`]. Their C programs are in `programs/`.
 
 mod c_tests;
+mod deadlocks;
 mod harness;
 mod hosts;
 mod joining;
@@ -19,6 +20,7 @@ fn main() {
         layers::trials,
         tools::trials,
         launcher::trials,
+        deadlocks::trials,
         hosts::trials,
         joining::trials,
         substitution::trials,

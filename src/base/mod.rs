@@ -3,6 +3,7 @@
 pub mod args;
 pub mod algorithms;
 mod error;
+pub mod fold;
 mod handle;
 mod lock;
 pub mod settings;

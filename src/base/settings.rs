@@ -37,6 +37,10 @@ settings! {
         "The longest message that is sent without waiting for its receive. Over a network it is four times this.";
     unexpected_limit: Bytes = "128M",
         "The memory that a rank gives to messages that arrive before their receives. Past it, senders wait.";
+    buffering_limit: Bytes = "1G",
+        "The memory that a rank gives to copies of its sends, when buffering them breaks a deadlock.";
+    deadlock: OnDeadlock = "abort",
+        "What follows the report of a deadlock: abort ends the job and wait keeps it for a debugger. off seeks none.";
     reproducible: bool = "on",
         "Keeps the bits of reductions independent of how ranks are placed on hosts. Off, each host is reduced first.";
     hierarchical: bool = "on",
@@ -204,6 +208,24 @@ impl Value for Carrier {
     fn parse(text: &str) -> std::result::Result<Self, String> {
         let found = [Self::Auto, Self::Tcp, Self::Ofi].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
         found.ok_or_else(|| "auto, tcp or ofi".into())
+    }
+
+    fn show(&self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnDeadlock {
+    Abort,
+    Wait,
+    Off,
+}
+
+impl Value for OnDeadlock {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        let found = [Self::Abort, Self::Wait, Self::Off].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| "abort, wait or off".into())
     }
 
     fn show(&self) -> String {

@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use placement::Placement;
 
+use crate::base::fold::Remark;
 use crate::base::{Error, Result};
 use crate::{ensure, error};
 
@@ -84,6 +85,12 @@ trait Launcher: Send {
     /// Asks for the job to be ended. It may return before that happens.
     fn abort(&mut self, code: i32);
     fn finalize(&mut self) -> Result;
+
+    fn is_asked(&mut self) -> bool {
+        false
+    }
+
+    fn tell_wait(&mut self, _: &Remark) {}
 }
 
 impl Boot {
@@ -100,6 +107,15 @@ impl Boot {
     /// A rank puts a key once. Keys are short, and made of letters, digits and `-_.`.
     pub fn put(&mut self, key: &str, value: &[u8]) -> Result {
         self.launcher.put(key, value)
+    }
+
+    /// Whether the launcher has asked what we are waiting for. Only our own does.
+    pub fn is_asked(&mut self) -> bool {
+        self.launcher.is_asked()
+    }
+
+    pub fn tell_wait(&mut self, remark: &Remark) {
+        self.launcher.tell_wait(remark);
     }
 
     /// Waits until every rank of the job has called it.

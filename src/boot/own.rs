@@ -18,6 +18,9 @@ use crate::sys::{local, process};
 /// With this argument, `mpiexec` takes its parent for rank 0 of a job, and its standard input for that rank's socket.
 pub const ADOPT: &str = "--adopt-parent";
 
+/// The one line that an agent sends unasked. A rank that is waiting in MPI answers with the command `waiting`.
+pub const CENSUS: &str = "cmd=census";
+
 /// How a rank reaches its agent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ticket {

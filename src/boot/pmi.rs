@@ -5,9 +5,12 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 
 use super::foreign::Member;
 use super::line::Line;
+use super::own::CENSUS;
 use super::{CANNOT_SPAWN, Launcher, Placement, Spawn, failed, missing};
 use crate::base::Result;
+use crate::base::fold::Remark;
 use crate::sys::local;
+use crate::sys::poll::Poll;
 use crate::{ensure, error};
 
 /// A socket that carries lines.
@@ -43,7 +46,10 @@ impl Connection {
 
     pub fn expect(&mut self, command: &str) -> Result<Line> {
         loop {
-            if let Some(line) = Line::take(&mut self.unread)? {
+            while let Some(line) = Line::take(&mut self.unread)? {
+                if line.text() == CENSUS && command != line.command() {
+                    continue;
+                }
                 let found = line.command();
                 ensure!(found == command, ERR_OTHER, "the launcher sent `{found:.40}` where `{command}` was due");
                 return Ok(line);
@@ -107,6 +113,15 @@ impl Pmi {
 
 /// A piece is its bytes in hexadecimal and then a mark: `+` if another follows, `.` if not.
 impl Launcher for Pmi {
+    fn is_asked(&mut self) -> bool {
+        self.own && Poll::now(|poll| poll.readable(&self.connection.socket)) && self.connection.expect("census").is_ok()
+    }
+
+    fn tell_wait(&mut self, remark: &Remark) {
+        let digits = hex::encode(postcard::to_stdvec(remark).expect("a remark is plain data"));
+        let _ = self.connection.send(&format!("cmd=waiting remark={digits}"), None);
+    }
+
     fn put(&mut self, key: &str, value: &[u8]) -> Result {
         let pieces = value.len().div_ceil(self.piece).max(1);
         for index in 0..pieces {

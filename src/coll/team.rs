@@ -75,6 +75,12 @@ impl Team {
         self.begin(Call::Internal, Form::Blocking)
     }
 
+    /// The team's last round, which matches even if the members have not begun equally many.
+    pub fn last(self: &Rc<Self>) -> Round {
+        let tag = Tag { call: Call::Internal, form: Form::Persistent, sequence: 0 };
+        self.round(self.context, tag.encode(), Call::Internal, Form::Blocking)
+    }
+
     /// A round among a subgroup of `local` that includes us, under a context and a tag that the caller keeps from
     /// other uses. Its messages bear the senders' ranks in `local`, so overlapping subgroups may use the same ones.
     pub fn among(self: &Rc<Self>, group: &Group, context: Context, tag: i32) -> Round {

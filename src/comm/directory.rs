@@ -53,6 +53,10 @@ impl Directory {
         self.jobs[0]
     }
 
+    pub fn has_other_jobs(&self) -> bool {
+        self.jobs.len() > 1
+    }
+
     /// A peer's job, and its rank there.
     pub fn locate(&self, peer: Peer) -> (Job, u32) {
         let job = self.jobs[self.jobs.partition_point(|job| job.first <= peer) - 1];

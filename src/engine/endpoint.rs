@@ -75,7 +75,10 @@ impl State {
     }
 
     pub(super) fn send_control(&mut self, peer: Peer, header: Header, body: &impl NoUninit) {
-        let body = bytemuck::bytes_of(body);
+        self.send_bytes(peer, header, bytemuck::bytes_of(body));
+    }
+
+    pub(super) fn send_bytes(&mut self, peer: Peer, header: Header, body: &[u8]) {
         if !(self.endpoint(peer).0.backlog.is_empty() && self.try_send_bytes(peer, &header, body)) {
             self.enqueue(peer, Queued::Control(header, body.into()));
         }

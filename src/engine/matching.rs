@@ -74,6 +74,18 @@ impl<T> Arrived<T> {
         self.0.withdraw(envelope, is_it)
     }
 
+    /// As `withdraw`, and leaves it there.
+    pub fn find(&mut self, envelope: &Envelope, is_it: impl Fn(&T) -> bool) -> Option<&mut T> {
+        // It is most often the newest, and very many may have its envelope.
+        let is_newest = matches!(self.0.entries.last(), Some(Some((_, message))) if is_it(message));
+        let position = if is_newest { self.0.entries.len() - 1 } else { self.0.identify(envelope, is_it)? };
+        self.0.entries[position].as_mut().map(|(_, message)| message)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(Envelope, T)> {
+        self.0.entries.iter().flatten()
+    }
+
     fn position(&mut self, pattern: &Envelope) -> Option<usize> {
         let wildcards = usize::from(pattern.source == ANY_SOURCE) | usize::from(pattern.tag == ANY_TAG) << 1;
         self.0.find(|message| pattern.accepts(message), |list| list.first_indexed(wildcards, pattern))
@@ -150,11 +162,16 @@ impl<T> List<T> {
     }
 
     fn withdraw(&mut self, envelope: &Envelope, is_it: impl Fn(&T) -> bool) -> Option<T> {
+        let position = self.identify(envelope, is_it)?;
+        Some(self.remove(position).1)
+    }
+
+    fn identify(&mut self, envelope: &Envelope, is_it: impl Fn(&T) -> bool) -> Option<usize> {
         let mut position = self.first_indexed(0, envelope)?;
         while !self.entries.get(position)?.as_ref().is_some_and(|(_, value)| is_it(value)) {
             position = self.indexes.as_ref()?[0].next[position] as usize;
         }
-        Some(self.remove(position).1)
+        Some(position)
     }
 
     #[inline(always)]

@@ -13,9 +13,11 @@ mod receive;
 mod rendezvous;
 mod request;
 mod send;
+mod stall;
 mod statistics;
 #[cfg(test)]
 pub mod sim;
+mod substitute;
 mod task;
 mod wait;
 
@@ -27,6 +29,7 @@ pub use helper::Remote;
 pub use receive::{Fold, Message};
 pub use request::{Completion, Failure, Pending, RequestId};
 pub use send::Mode;
+pub use stall::{Goal, Need, Needs, Observer, Unmatched};
 pub use statistics::Statistics;
 
 use crate::base::{Error, Lock, Peer, Result, Settings, Slab};
@@ -65,6 +68,9 @@ struct State {
     /// How many requests have completed. It lets a waiter skip a costly test.
     completions: u64,
     counts: statistics::Counts,
+    watch: stall::Watch,
+    /// The memory that the copies of buffered standard-mode sends take.
+    substituted: usize,
     /// How many of the program's threads sleep on the bell.
     sleepers: u32,
     /// The helper thread is the one making progress.

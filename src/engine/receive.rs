@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use super::matching::Arrived;
 use super::request::{Transit, Work};
-use super::{Completion, Engine, Failure, RequestId, State};
+use super::{Completion, Engine, Failure, Goal, RequestId, State};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
 use crate::op::Kernel;
@@ -43,7 +43,7 @@ pub(super) struct Unexpected {
 }
 
 pub(super) struct Arrival {
-    from: Peer,
+    pub from: Peer,
     send: u32,
     kind: Kind,
     payload: SmallVec<[MaybeUninit<u8>; 32]>,
@@ -119,12 +119,15 @@ impl Engine {
     }
 
     /// Waits until `probe` finds a message. `from` is as for a receive.
-    pub fn wait_for_message(&self, _from: Option<Peer>, pattern: Envelope) -> Status {
+    pub fn wait_for_message(&self, from: Option<Peer>, pattern: Envelope) -> Status {
         let mut found = None;
-        self.wait_until(|| {
-            found = self.probe(pattern);
-            found.is_some()
-        });
+        self.wait_for(
+            || Goal::Message(from, pattern),
+            || {
+                found = self.probe(pattern);
+                found.is_some()
+            },
+        );
         found.expect("the wait has ended")
     }
 
@@ -199,6 +202,7 @@ impl State {
     #[inline(never)]
     fn handle_unmatched(&mut self, packet: &Packet) {
         let id = RequestId(packet.header.request);
+        self.watch.stirs += u64::from(packet.header.kind != Kind::Note);
         match packet.header.kind {
             Kind::Data => {
                 self.store(id, packet.header.data_offset(), packet.payload, packet.len);
@@ -209,6 +213,12 @@ impl State {
             Kind::Cancel => self.withdraw(packet),
             Kind::Cancelled => self.complete_cancelled(id),
             Kind::Throttle | Kind::Resume => self.set_throttled(packet.from, packet.header.kind == Kind::Throttle),
+            Kind::Substitute => self.substitute(packet, packet.body()),
+            Kind::Note => {
+                // SAFETY: the payload is readable until the packet is consumed.
+                let piece = unsafe { std::slice::from_raw_parts(packet.payload, packet.len) };
+                self.watch.keep_note(packet.from, piece, packet.header.request != 0);
+            }
             Kind::Eager | Kind::Synchronous | Kind::Offer => unreachable!("these are matched"),
         }
     }
@@ -225,6 +235,7 @@ impl State {
         }
         request.outcome.status = status;
         if packet.header.kind == Kind::Offer {
+            self.watch.stirs += 1;
             return self.accept(id, packet.from, packet.header.request, packet.body(), status.bytes);
         }
         // SAFETY: the payload holds at least these bytes, and the buffer has room for them.
@@ -267,8 +278,7 @@ impl State {
 
     fn withdraw(&mut self, cancel: &Packet) {
         let send = cancel.header.request;
-        let is_it =
-            |arrival: &Arrival| (arrival.from, arrival.send) == (cancel.from, send) && arrival.kind != Kind::Eager;
+        let is_it = |arrival: &Arrival| arrival.is(cancel.from, send);
         if let Some(arrival) = self.unexpected.queue.withdraw(&cancel.header.envelope, is_it) {
             self.release(&arrival);
             self.send_control(cancel.from, Header::control(Kind::Cancelled, send), &());
@@ -302,6 +312,19 @@ unsafe fn store(buffer: &Buffer, fold: &Option<Box<Fold>>, offset: usize, from: 
 }
 
 impl Arrival {
+    /// Whether this send of that peer waits for it to match.
+    pub fn is(&self, from: Peer, send: u32) -> bool {
+        (self.from, self.send) == (from, send) && self.kind != Kind::Eager
+    }
+
+    /// Makes it the message of another send, which has the same bytes.
+    pub fn redirect(&mut self, send: u32, offer: Offer) {
+        self.send = send;
+        if self.kind == Kind::Offer {
+            self.payload = bytemuck::bytes_of(&offer).iter().copied().map(MaybeUninit::new).collect();
+        }
+    }
+
     /// The packet that it was, readable for as long as `self` stays where it is.
     fn packet(&self, envelope: Envelope) -> Packet {
         let header = Header { envelope, kind: self.kind, request: self.send };

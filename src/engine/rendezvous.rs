@@ -150,7 +150,7 @@ impl State {
     pub(super) fn send_pieces(&mut self, peer: Peer) -> bool {
         let Some(endpoint) = &mut self.endpoints[peer.index()] else { return false };
         let Some(Stream(transfer, way)) = endpoint.streams.front_mut() else { return false };
-        let Work::Send(transit) = &self.requests[transfer.ours.0].work else { unreachable!("only sends stream") };
+        let Work::Send(transit, _) = &self.requests[transfer.ours.0].work else { unreachable!("only sends stream") };
         let (id, start) = (transfer.ours, transfer.range.start);
         for _ in 0..PIECES_PER_STEP {
             let (offset, left) = (transfer.range.start, transfer.range.len());

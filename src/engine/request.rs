@@ -5,7 +5,7 @@ use std::task::{Context, Poll};
 
 use super::receive::Fold;
 use super::task::{self, Task};
-use super::{Engine, State};
+use super::{Engine, Goal, Mode, State};
 use crate::base::{Error, Peer, Result, Status};
 use crate::datatype::Buffer;
 use crate::error;
@@ -84,7 +84,7 @@ pub(super) struct Request {
 }
 
 pub(super) enum Work {
-    Send(Transit),
+    Send(Transit, Mode),
     /// The envelope is the pattern, and the peer is unknown until it has matched a wildcard.
     Receive(Transit, Option<Box<Fold>>),
     Task(Task),
@@ -145,7 +145,7 @@ impl State {
 
     pub(super) fn transit(&mut self, id: RequestId) -> &mut Transit {
         match &mut self.requests[id.0].work {
-            Work::Send(transit) | Work::Receive(transit, _) => transit,
+            Work::Send(transit, _) | Work::Receive(transit, _) => transit,
             _ => unreachable!("only sends and receives are named in packets"),
         }
     }
@@ -191,11 +191,11 @@ impl Engine {
 
     #[inline(never)]
     pub fn wait_for_all(&self, ids: &[RequestId]) {
-        self.wait_until(self.all_done(ids));
+        self.wait_for(|| Goal::All(ids), self.all_done(ids));
     }
 
     pub fn wait_for_any(&self, ids: &[RequestId]) {
-        self.wait_until(self.any_done(ids));
+        self.wait_for(|| Goal::Any(ids), self.any_done(ids));
     }
 
     /// A condition that looks at each request only until it is done.
@@ -236,7 +236,7 @@ impl Engine {
     pub fn cancel(&self, id: RequestId) {
         let mut state = self.state();
         match state.requests.get(id.0).filter(|request| !request.done).map(|request| &request.work) {
-            Some(Work::Send(_)) => state.cancel_send(id),
+            Some(Work::Send(..)) => state.cancel_send(id),
             Some(Work::Receive(..)) => state.cancel_receive(id),
             _ => {}
         }
@@ -256,7 +256,7 @@ impl Engine {
     /// Whether no send or receive in this context is still under way.
     pub fn is_quiet(&self, context: crate::wire::Context) -> bool {
         self.state().requests.iter().all(|(_, request)| match &request.work {
-            Work::Send(transit) | Work::Receive(transit, _) => request.done || transit.envelope.context != context,
+            Work::Send(transit, _) | Work::Receive(transit, _) => request.done || transit.envelope.context != context,
             _ => true,
         })
     }
@@ -288,12 +288,17 @@ impl Future for Pending<'_> {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
-        if let Some(request) = self.engine.state().requests.get_mut(self.id.0)
+        let mut state = self.engine.state();
+        if let Some(request) = state.requests.get_mut(self.id.0)
             && !request.done
         {
             request.waiter = task::waiter(context);
+            if request.waiter == Waiter::Thread {
+                state.watch.awaited = (Some(self.id), state.watch.awaited.1 + 1);
+            }
             return Poll::Pending;
         }
+        drop(state);
         let id = std::mem::replace(&mut self.id, RequestId::DONE);
         Poll::Ready(self.engine.take(id).result())
     }

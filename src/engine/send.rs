@@ -71,8 +71,10 @@ impl Engine {
         self.wait_until(|| self.state().busy.is_empty());
         let is_chosen = |send: &Transit| send.peer.is_some_and(|peer| chosen(peer, send.envelope.context));
         let state = self.state();
-        let sends =
-            state.requests.iter().filter(|(_, request)| matches!(&request.work, Work::Send(send) if is_chosen(send)));
+        let sends = state
+            .requests
+            .iter()
+            .filter(|(_, request)| matches!(&request.work, Work::Send(send, _) if is_chosen(send)));
         let ids: Vec<_> = sends.map(|(id, _)| RequestId(id)).collect();
         drop(state);
         ids.into_iter().for_each(|id| self.cancel(id));
@@ -87,7 +89,7 @@ impl Engine {
             state.renew_allowance(to);
         }
         let transit = Transit { peer: Some(to), envelope, buffer: buffer.clone(), remaining: buffer.len() };
-        let id = state.create(Work::Send(transit), true);
+        let id = state.create(Work::Send(transit, mode), true);
         if !(state.endpoint(to).0.backlog.is_empty() && state.try_launch(id, mode)) {
             state.enqueue(to, Queued::Send(id, mode));
         }

@@ -7,7 +7,7 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use super::request::{Waiter, Work};
-use super::{Engine, RequestId, State};
+use super::{Engine, Goal, RequestId, State};
 use crate::base::{Result, Status};
 
 type BoxedFuture = Pin<Box<dyn Future<Output = Result<Status>>>>;
@@ -58,7 +58,9 @@ impl Engine {
             if let Poll::Ready(value) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
                 return value;
             }
-            self.wait_until(|| self.completions() != before);
+            let (awaited, count) = std::mem::take(&mut self.state().watch.awaited);
+            let goal = || if count == 1 { Goal::All(awaited.as_slice()) } else { Goal::Unknown };
+            self.wait_for(goal, || self.completions() != before);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::{Engine, State};
+use super::{Engine, Goal, State};
 use crate::base::{Peer, Settings};
 use crate::transport::Route;
 use crate::transport::shm::{Outlet, Ticket};
@@ -87,13 +87,19 @@ impl Engine {
 
     /// Makes progress until `done`, which is asked at every turn and so must be cheap.
     #[inline(always)]
-    pub fn wait_until(&self, mut done: impl FnMut() -> bool) {
+    pub fn wait_until(&self, done: impl FnMut() -> bool) {
+        self.wait_for(|| Goal::Unknown, done);
+    }
+
+    /// As `wait_until`. A deadlock can be proven only where the goal is known.
+    #[inline(always)]
+    pub(super) fn wait_for<'a>(&self, goal: impl FnOnce() -> Goal<'a>, mut done: impl FnMut() -> bool) {
         if done() {
             return;
         }
         self.signals.note_poll();
         if !self.spin(&mut done).0 {
-            self.wait_politely(&mut done);
+            self.wait_politely(goal(), &mut done);
         }
     }
 
@@ -120,13 +126,17 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn wait_politely(&self, done: &mut dyn FnMut() -> bool) {
+    fn wait_politely(&self, goal: Goal, done: &mut dyn FnMut() -> bool) {
         let waiters = &self.signals.waiters;
         waiters.store(waiters.load(Relaxed) + 1, Relaxed);
+        self.state().watch.stirs += 1;
         let mut idle = Idle::default();
         loop {
+            if self.state().watch.is_urgent() {
+                self.tell_observer(goal);
+            }
             if !self.yield_core(&mut idle) && !done() {
-                self.sleep(&mut idle, done);
+                self.sleep(&mut idle, goal, done);
             }
             // Another thread may have done our work while the lock was free.
             match if done() { (true, false) } else { self.spin(done) } {
@@ -136,6 +146,7 @@ impl Engine {
             }
         }
         waiters.store(waiters.load(Relaxed) - 1, Relaxed);
+        self.state().watch.stirs += 1;
     }
 
     /// Lets others have the core and the lock for a moment, unless it is time to sleep.
@@ -156,12 +167,14 @@ impl Engine {
         true
     }
 
-    fn sleep(&self, idle: &mut Idle, done: &mut dyn FnMut() -> bool) {
+    fn sleep(&self, idle: &mut Idle, goal: Goal, done: &mut dyn FnMut() -> bool) {
+        // The first nap is too short for anything to be wrong.
+        let longest = if idle.naps > 0 { self.tell_observer(goal) } else { FIRST_NAP };
         let ticket = self.prepare_to_sleep(idle);
         if self.progress() {
             *idle = Idle::default();
         } else if !done() {
-            let nap = idle.next_nap();
+            let nap = idle.next_nap().min(longest);
             self.state().sleepers += 1;
             self.unlocked(|| self.signals.sleep(ticket, nap));
             self.state().sleepers -= 1;

@@ -84,6 +84,7 @@ impl Agent {
             }
             Order::Input(bytes) if bytes.is_empty() => self.input = None,
             Order::Input(bytes) => self.unwritten_input = bytes,
+            Order::Census => self.ranks.values_mut().for_each(Rank::ask_for_wait),
             Order::Hold(hold) => self.hold = hold,
             Order::Signal { signal, job } => {
                 let ranks = self.ranks.values().filter(|rank| job.is_none_or(|job| job == rank.id.job));

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use libc::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2};
 
+use super::census::Census;
 use super::console::Console;
 use super::fleet::{Fleet, HERE, News};
 use super::job::{Action, Job, Phase, Services};
@@ -65,6 +66,8 @@ struct Director {
     /// We stop ourselves as soon as the agents have been told.
     suspending: bool,
     holding: bool,
+    /// Failing ranks are spared until it is complete.
+    census: Option<Census>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +94,7 @@ impl Director {
             interrupted: None,
             suspending: false,
             holding: false,
+            census: None,
         })
     }
 
@@ -120,7 +124,9 @@ impl Director {
         self.console.watch(&mut poll);
         poll.until(self.timeout.map(|timeout| timeout.0));
         poll.until(self.interrupted.filter(|_| self.is_over()).map(|(_, when)| when + CHECKPOINT));
-        if let Stage::Failing(due) | Stage::Killed(Some(due)) = self.stage {
+        if let Some(census) = &self.census {
+            poll.until(census.due);
+        } else if let Stage::Failing(due) | Stage::Killed(Some(due)) = self.stage {
             poll.until(due);
         }
         let ready = poll.wait();
@@ -165,7 +171,12 @@ impl Director {
                 self.started(host, job, failure);
             }
             Event::Request(id, line) => {
-                let action = self.jobs[id.job as usize].hear(id.rank, &Line::new(line.as_bytes()), &mut self.services);
+                let line = Line::new(line.as_bytes());
+                if line.command() == "waiting" {
+                    let remark = line.bytes("remark").ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+                    return self.census.iter_mut().zip(remark).for_each(|(census, remark)| census.hear(id, remark));
+                }
+                let action = self.jobs[id.job as usize].hear(id.rank, &line, &mut self.services);
                 self.act(id, action);
             }
             Event::Ended(id, ending) => {
@@ -290,7 +301,7 @@ impl Director {
     fn signalled(&mut self, signal: i32) {
         match signal {
             SIGCHLD => return std::iter::from_fn(child::reap).for_each(|(pid, end)| self.fleet.agent.reaped(pid, end)),
-            SIGQUIT => return self.report(),
+            SIGQUIT => return self.start_census(),
             SIGTSTP | SIGCONT => self.suspending = signal == SIGTSTP,
             SIGINT | SIGTERM | SIGHUP => match self.interrupted {
                 Some((last, when)) if last == signal && when.elapsed() < ECHO => return,
@@ -314,10 +325,16 @@ impl Director {
             && !self.is_over()
         {
             self.fail(Failure { status: TIMED_OUT, reason: format!("the job timed out after {limit:?}") }, true);
-            self.report();
+            self.start_census();
+        }
+        if let Some(census) = self.census.take_if(|census| census.is_complete(&self.jobs)) {
+            census
+                .lines(&self.jobs, |host| self.fleet.on(host).to_string())
+                .iter()
+                .for_each(|line| self.console.say(line));
         }
         match self.stage {
-            Stage::Failing(due) if due <= now => self.kill(),
+            Stage::Failing(due) if due <= now && self.census.is_none() => self.kill(),
             Stage::Killed(Some(due)) if due <= now => {
                 self.stage = Stage::Killed(None);
                 self.fleet.abandon().into_iter().for_each(|host| self.lose(host, String::new()));
@@ -344,25 +361,10 @@ impl Director {
         }
     }
 
-    /// Says what the ranks are doing: on SIGQUIT, and when the time is up, [`LAST_WORDS`] before they are killed.
-    fn report(&mut self) {
-        for (job, ranks) in (0..).zip(self.jobs.iter().map(|job| &job.ranks)) {
-            let mut rank = 0;
-            for alike in ranks.chunk_by(|a, b| (a.phase, a.ended, a.host) == (b.phase, b.ended, b.host)) {
-                let state = match alike[0].phase {
-                    _ if alike[0].ended => "ended",
-                    Phase::BeforeInit => "running, before MPI_Init",
-                    Phase::Joined => "running, between MPI_Init and MPI_Finalize",
-                    Phase::Finalized => "running, after MPI_Finalize",
-                };
-                let more = if alike.len() > 1 { format!(" and the next {}", alike.len() - 1) } else { String::new() };
-                self.console.say(format_args!(
-                    "{}{more}{}: {state}",
-                    RankId { job, rank },
-                    self.fleet.on(alike[0].host)
-                ));
-                rank += alike.len() as u32;
-            }
+    fn start_census(&mut self) {
+        if self.census.is_none() {
+            self.census = Some(Census::start());
+            self.fleet.order_all(Order::Census);
         }
     }
 

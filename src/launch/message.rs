@@ -40,6 +40,8 @@ pub enum Order {
     Input(Vec<u8>),
     /// Whether to leave the ranks' output unread, since the director cannot pass it on as fast.
     Hold(bool),
+    /// Asks the ranks that have joined what they are waiting for.
+    Census,
     /// For the ranks of one job, or of all.
     Signal { signal: i32, job: Option<u32> },
 }

@@ -6,6 +6,7 @@
 
 mod agent;
 mod binding;
+mod census;
 mod console;
 mod director;
 mod environment;

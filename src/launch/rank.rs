@@ -12,6 +12,7 @@ use rustix::process::{Signal, pidfd_send_signal};
 
 use super::message::{Ending, Event, RankId, Stream};
 use crate::boot::line::Line;
+use crate::boot::own::CENSUS;
 use crate::sys::child::Child;
 use crate::sys::local;
 use crate::sys::poll::{Poll, Ready};
@@ -157,6 +158,12 @@ impl Rank {
     pub fn is_over(&self, hold: bool) -> bool {
         let given_up = !hold && self.patience.is_some_and(|patience| patience <= Instant::now());
         self.ending.is_some() && (self.outputs.is_empty() || given_up)
+    }
+
+    pub fn ask_for_wait(&mut self) {
+        if self.member.as_ref().is_some_and(|member| !member.finalized) {
+            self.sockets.iter_mut().take(1).for_each(|socket| socket.reply(CENSUS, None));
+        }
     }
 
     pub fn signal(&self, signal: i32) {

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod codes;
+mod diagnosis;
 mod memory;
 mod network;
 mod request;
@@ -72,6 +73,8 @@ pub struct Runtime {
     pub main_thread: Cell<usize>,
     /// Our process id, once a session has put off leaving the job until the exit.
     leaves_at_exit: Cell<Option<u32>>,
+    /// `MPI_Finalize` is waiting for the other ranks.
+    is_leaving: Cell<bool>,
     has_left: Cell<bool>,
     pub tools: tools::Tools,
     pub error_codes: RefCell<codes::ErrorCodes>,
@@ -166,6 +169,7 @@ impl Runtime {
             thread_level: Cell::new(mpi::THREAD_MULTIPLE),
             main_thread: Cell::new(0),
             leaves_at_exit: Cell::new(None),
+            is_leaving: Cell::new(false),
             has_left: Cell::new(false),
             tools: tools::Tools::default(),
             error_codes: RefCell::default(),

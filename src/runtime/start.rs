@@ -38,6 +38,7 @@ impl Runtime {
         }
         let directory = Directory::new(boot.job, boot.size, boot.placement.clone());
         self.process.get_or_init(|| Process::new(self.engine.clone(), Peer(boot.rank), directory));
+        self.start_diagnosis(boot.rank, boot.size);
         self.join_network(boot, hosts)
     }
 

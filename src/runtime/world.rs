@@ -46,7 +46,9 @@ impl Runtime {
         if self.users.get() > 1 {
             self.flush_buffers(Handle::NULL, &self.buffer);
         }
+        self.is_leaving.set(true);
         self.settle(&*self.comms.get(mpi::COMM_WORLD)?)?;
+        self.is_leaving.set(false);
         self.engine.take_lost_error().map_or(Ok(()), Err)?;
         self.retire(Handle::NULL);
         self.comms.predefine(mpi::COMM_WORLD, None);
@@ -62,13 +64,13 @@ impl Runtime {
     fn settle(&self, world: &Comm) -> Result {
         let (engine, is_last) = (&self.engine, self.users.get() == 1);
         let is_busy = u32::from(is_last && !engine.is_settled());
-        if engine.block_on(world.team.internal().allreduce_value(is_busy, mpi::MAX))? != 0 {
+        if engine.block_on(world.team.last().allreduce_value(is_busy, mpi::MAX))? != 0 {
             if is_last {
                 let is_users = |context| context % CONTEXTS_PER_TEAM == POINT_TO_POINT;
                 engine.withdraw_sends(|peer, context| world.peers.contains(peer) && is_users(context));
                 engine.wait_until(|| engine.is_settled());
             }
-            engine.block_on(world.team.internal().barrier())?;
+            engine.block_on(world.team.last().barrier())?;
         }
         // What has arrived for a freed receive is due in its buffer.
         while engine.progress() {}

@@ -15,3 +15,4 @@ pub mod poll;
 pub mod signals;
 pub mod copy;
 pub mod socket;
+pub mod stack;

@@ -17,3 +17,13 @@ pub fn spawn<T: Send + 'static>(name: &str, body: impl FnOnce() -> T + Send + 's
         thread
     }
 }
+
+/// Whether the process has more than one thread that is not ours. In doubt, it has.
+pub fn program_has_several() -> bool {
+    let Ok(threads) = std::fs::read_dir("/proc/self/task") else { return true };
+    // The first thread bears the program's name, whatever that is.
+    let others = threads.flatten().filter(|thread| thread.file_name() != *std::process::id().to_string());
+    others
+        .map(|thread| std::fs::read(thread.path().join("comm")))
+        .any(|name| !name.is_ok_and(|it| it.starts_with(b"ferry-")))
+}

@@ -54,6 +54,10 @@ pub enum Kind {
     /// The receiver is short of room for unexpected messages: send only offers.
     Throttle,
     Resume,
+    /// The sender has copied a message, and offers the copy if it is still unmatched. The payload is a [`Substitute`].
+    Substitute,
+    /// A piece of what ranks tell each other to find a deadlock. `request` is 1 if another piece follows.
+    Note,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, CheckedBitPattern)]
@@ -89,7 +93,8 @@ impl Header {
     pub fn decode(bytes: &[u8], len: usize) -> Option<Self> {
         let header: Self = bytemuck::checked::try_pod_read_unaligned(bytes).ok()?;
         let valid = match header.kind {
-            Kind::Eager | Kind::Synchronous | Kind::Data => true,
+            Kind::Eager | Kind::Synchronous | Kind::Data | Kind::Note => true,
+            Kind::Substitute => len == size_of::<Substitute>(),
             Kind::Offer => len == size_of::<Offer>(),
             Kind::Ask => len == size_of::<Ask>(),
             Kind::Written | Kind::Taken => len == size_of::<u64>(),
@@ -129,6 +134,13 @@ pub struct Ask {
     /// The receive buffer, if the sender should write there itself and send no `Data`.
     pub place: Place,
     pub receive: u64,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Substitute {
+    pub offer: Offer,
+    pub send: u64,
 }
 
 #[cfg(test)]

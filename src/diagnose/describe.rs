@@ -1,0 +1,126 @@
+//! Puts one rank's wait into words, with what that rank alone can tell of the cause.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Communicator, Host};
+use crate::base::fold::Remark;
+use crate::base::{Peer, mpi};
+use crate::coll::{Call, Form, Tag};
+use crate::comm::{CONTEXTS_PER_TEAM, POINT_TO_POINT};
+use crate::engine::{Engine, Mode, Need, Needs};
+use crate::wire::{Context, Envelope};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Description {
+    pub call: String,
+    /// The call site as an offset, and as a source line if that was asked for.
+    pub site: String,
+    pub line: Option<String>,
+    /// What the call waits for.
+    pub detail: Option<Remark>,
+    pub cause: Option<Remark>,
+    /// The context, the name and the communicator of the collective that it waits for.
+    pub collective: Option<(Context, String, String)>,
+    pub is_receiving: bool,
+    pub is_leaving: bool,
+}
+
+impl Description {
+    pub fn new(engine: &Engine, host: &dyn Host, call: &str, site: String, needs: &Needs) -> Self {
+        let mut description = Self { call: call.into(), site, is_leaving: host.is_leaving(), ..Self::default() };
+        let Some(need) = needs.iter().flatten().next() else { return description };
+        let (context, comm) = (need.envelope.context, host.communicator(need.envelope.context));
+        if is_users(context) {
+            let more = match (needs.len(), needs[0].len()) {
+                (1, 1) => String::new(),
+                (1, count) => format!(" or {} more", count - 1),
+                (count, _) => format!(" and {} more", count - 1),
+            };
+            let action = if need.send.is_some() { "sending to" } else { "receiving from" };
+            let Remark { text, partner } = message(need.peer, need.envelope.tag, comm.as_ref());
+            description.detail = Some(Remark { text: format!("{action} {text}{more}"), partner });
+            description.is_receiving = need.send.is_none();
+            description.cause = needs.iter().flatten().take(16).find_map(|need| near_miss(engine, host, need));
+        } else if let Some(tag) = collective(need.envelope).filter(|_| !description.is_leaving) {
+            let name = if tag.call == Call::Internal { call.into() } else { tag.to_string() };
+            let comm = comm.map_or("a communicator of its own".into(), |comm| comm.name);
+            let detail = if name == call { format!("on {comm}") } else { format!("for {name} on {comm}") };
+            description.detail = Some(detail.into());
+            description.cause = other_collective(engine, need.envelope, tag, &name, &comm);
+            description.collective = Some((context, name, comm));
+        }
+        description
+    }
+
+    /// The call, the place and the detail.
+    pub fn remark(&self, place: &str) -> Remark {
+        let call = format!("{} at {place}", self.call);
+        match &self.detail {
+            Some(Remark { text, partner }) => Remark { text: format!("{call}, {text}"), partner: *partner },
+            None => call.into(),
+        }
+    }
+}
+
+/// Whether the program's own sends and receives use this context.
+pub fn is_users(context: Context) -> bool {
+    context % CONTEXTS_PER_TEAM == POINT_TO_POINT
+}
+
+fn collective(envelope: Envelope) -> Option<Tag> {
+    Tag::decode(envelope.tag).filter(|_| envelope.context.is_multiple_of(CONTEXTS_PER_TEAM))
+}
+
+/// Such as `rank 3 (tag 7, MPI_COMM_WORLD)`.
+pub fn message(peer: Option<Peer>, tag: i32, comm: Option<&Communicator>) -> Remark {
+    let tag = if tag == mpi::ANY_TAG { "any tag".into() } else { format!("tag {tag}") };
+    let partner = peer.zip(comm).and_then(|(peer, comm)| {
+        let (rank, size) = (comm.peers.rank_of(peer)? as i32, comm.peers.len() as i32);
+        Some((rank, (rank - comm.rank + (size - 1) / 2).rem_euclid(size) - (size - 1) / 2))
+    });
+    let who = match (partner, peer) {
+        (Some(_), _) => Remark::PARTNER.into(),
+        (None, Some(peer)) => format!("rank {} of the job", peer.0),
+        (None, None) => "any rank".into(),
+    };
+    Remark { text: format!("{who} ({tag}, {})", comm.map_or("a freed communicator", |comm| &comm.name)), partner }
+}
+
+/// An unreceived message that differs from the wanted one in just one respect, or why a send was not buffered.
+fn near_miss(engine: &Engine, host: &dyn Host, need: &Need) -> Option<Remark> {
+    if let Some(send) = need.send {
+        let text = "its send would go on if it were buffered, but that would exceed FERRY_BUFFERING_LIMIT";
+        return (send.mode != Mode::Synchronous && !engine.may_buffer(send.bytes)).then(|| text.to_string().into());
+    }
+    let (wanted, mut found) = (need.envelope, None);
+    engine.each_unreceived(|from, envelope| {
+        let differences = [
+            (wanted.tag != mpi::ANY_TAG && wanted.tag != envelope.tag, "tag"),
+            (wanted.context != envelope.context, "communicator"),
+            (need.peer.is_some_and(|peer| peer != from), "source"),
+        ];
+        let mut differences = differences.into_iter().filter(|difference| difference.0);
+        if let (Some((_, what)), None, true) = (differences.next(), differences.next(), is_users(envelope.context)) {
+            found = found.or(Some((from, envelope, what)));
+        }
+    });
+    let (from, envelope, what) = found?;
+    let Remark { text, partner } = message(Some(from), envelope.tag, host.communicator(envelope.context).as_ref());
+    Some(Remark { text: format!("a message from {text} waits unreceived, since its {what} differs"), partner })
+}
+
+/// A message of the same turn, but of another call.
+fn other_collective(engine: &Engine, wanted: Envelope, ours: Tag, name: &str, comm: &str) -> Option<Remark> {
+    let mut found = None;
+    engine.each_unreceived(|_, envelope| {
+        let is_rival = |theirs: &Tag| {
+            let is_counted_alike = (theirs.form == Form::Persistent) == (ours.form == Form::Persistent);
+            envelope.context == wanted.context
+                && is_counted_alike
+                && theirs.sequence == ours.sequence
+                && *theirs != ours
+        };
+        found = found.or(collective(envelope).filter(is_rival));
+    });
+    Some(format!("its {name} on {comm} has met another rank's {}", found?).into())
+}

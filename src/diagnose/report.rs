@@ -1,0 +1,83 @@
+//! The words of a report, for someone who knows MPI and nothing of Ferry.
+
+use std::collections::BTreeMap;
+
+use super::describe::Description;
+use super::proof::{Ranks, Records, core};
+use crate::base::fold::{Remark, fold, name_ranks};
+
+/// Every rank's state, and the likely causes.
+pub fn deadlock(headline: &str, records: &Records, stuck: &Ranks, size: u32) -> String {
+    let places = Places::of(records);
+    let state = |rank| match records.get(&rank) {
+        Some(_) if stuck.contains(&rank) => places.remark(rank),
+        Some(record) => format!("in {}, which may yet return", record.description.call).into(),
+        None => "not waiting in MPI".to_string().into(),
+    };
+    let mut text = format!("ferry: {headline}\n{}", indent(fold((0..size).map(|rank| (rank, state(rank))))));
+    let causes = causes(records, stuck);
+    if !causes.is_empty() {
+        text += &format!("ferry: the likely cause:\n{}", indent(causes));
+    }
+    text
+}
+
+pub fn buffering(level: &str, records: &Records, senders: &Ranks) -> String {
+    let places = Places::of(records);
+    format!(
+        "ferry: {level}: the program relies on MPI_Send to buffer its message, which MPI does not promise\n{}  \
+         The ranks were waiting for one another, so Ferry has copied the messages aside and goes on.\n  \
+         The cure: post the receive first with MPI_Irecv, or use MPI_Sendrecv or MPI_Isend.\n",
+        indent(fold(senders.iter().map(|&rank| (rank, places.remark(rank)))))
+    )
+}
+
+fn causes(records: &Records, stuck: &Ranks) -> Vec<String> {
+    let core = core(records, stuck);
+    let of = |rank: &u32| &records[rank].description;
+    let mut causes = fold(stuck.iter().filter_map(|rank| Some((*rank, of(rank).cause.clone()?))));
+    let mut collectives = BTreeMap::<_, (&str, BTreeMap<&str, Vec<u32>>)>::new();
+    for rank in stuck {
+        if let Some((context, name, comm)) = &of(rank).collective {
+            collectives.entry(context).or_insert((comm, BTreeMap::new())).1.entry(name).or_default().push(*rank);
+        }
+    }
+    for (comm, calls) in collectives.values().filter(|(_, calls)| calls.len() > 1) {
+        let calls: Vec<_> = calls.iter().map(|(name, ranks)| format!("{name} ({})", name_ranks(ranks))).collect();
+        causes = vec![format!(
+            "on {comm}, {} has met {}; all ranks must make the same call",
+            calls[0],
+            calls[1..].join(" and ")
+        )];
+    }
+    if core.iter().any(|rank| of(rank).is_leaving) {
+        let leavers: Vec<_> = stuck.iter().copied().filter(|rank| of(rank).is_leaving).collect();
+        causes.push(format!("{}: already in MPI_Finalize, while the others still wait", name_ranks(&leavers)));
+    }
+    let all = |holds: fn(&Description) -> bool| causes.is_empty() && core.iter().map(of).all(holds);
+    if all(|it| it.is_receiving) {
+        causes.push("each rank waits to receive before it sends".into());
+    } else if all(|it| it.collective.is_some()) {
+        causes.push("the ranks disagree on a collective's root or counts, or on the order of their collectives".into());
+    }
+    causes
+}
+
+/// The source lines that some ranks have named for all.
+struct Places<'a>(&'a Records, BTreeMap<&'a String, &'a String>);
+
+impl<'a> Places<'a> {
+    fn of(records: &'a Records) -> Self {
+        let descriptions = records.values().map(|record| &record.description);
+        Self(records, descriptions.filter_map(|it| Some((&it.site, it.line.as_ref()?))).collect())
+    }
+
+    fn remark(&self, rank: u32) -> Remark {
+        let description = &self.0[&rank].description;
+        description.remark(self.1.get(&description.site).copied().unwrap_or(&description.site))
+    }
+}
+
+fn indent(lines: Vec<String>) -> String {
+    lines.into_iter().map(|line| format!("  {line}\n")).collect()
+}

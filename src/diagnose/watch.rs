@@ -1,0 +1,224 @@
+//! Watches one rank's waits: keeps its record, lends it to the detective, and acts on what is proven.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::describe::{Description, is_users};
+use super::inquiry::{Detective, Note, Proof, Subject};
+use super::proof::{Clause, Record, Verdict};
+use super::{Host, report};
+use crate::base::Peer;
+use crate::base::settings::OnDeadlock;
+use crate::engine::{Engine, Goal, Mode, Need, Needs, Observer, Unmatched};
+use crate::sys::stack::Site;
+use crate::sys::sync::thread_id;
+use crate::sys::thread;
+
+/// How long a rank sees no activity before it counts as idle, and before its other threads stop being an excuse.
+const IDLE: Duration = Duration::from_millis(50);
+const OLD: Duration = Duration::from_secs(1);
+
+const DEADLOCK: &str = "deadlock: ranks wait for one another, and no message is on its way";
+const SUSPICION: &str = "warning: this is a deadlock, unless another thread of these ranks has yet to call MPI";
+
+pub struct Watch(RefCell<(Rank, Detective)>);
+
+struct Rank {
+    engine: Rc<Engine>,
+    host: Box<dyn Host>,
+    size: u32,
+    /// The activity that we last saw, and since when.
+    seen: Option<(u64, Instant)>,
+    now: Instant,
+    /// The threads that have been seen waiting since, and the record that follows once all have.
+    waits: Vec<Wait>,
+    record: Option<Record>,
+    lines: FxHashMap<Site, String>,
+    /// Where a send has had to be buffered. The next one from there is buffered with no proof.
+    lucky_sites: FxHashSet<Site>,
+}
+
+struct Wait {
+    thread: usize,
+    call: String,
+    site: Site,
+    needs: Needs,
+}
+
+impl Watch {
+    pub fn new(engine: Rc<Engine>, host: Box<dyn Host>, me: u32, size: u32) -> Self {
+        let (waits, lines, lucky_sites) = Default::default();
+        let rank =
+            Rank { engine, host, size, seen: None, now: Instant::now(), waits, record: None, lines, lucky_sites };
+        Self(RefCell::new((rank, Detective::new(me, size))))
+    }
+
+    pub(super) fn observe_at(&self, goal: Goal, now: Instant) -> Duration {
+        let (rank, detective) = &mut *self.0.borrow_mut();
+        let activity = rank.engine.activity();
+        if rank.seen.is_none_or(|(seen, _)| seen != activity) {
+            (rank.seen, rank.record) = (Some((activity, now)), None);
+            rank.waits.clear();
+            detective.reset(now);
+        }
+        rank.now = now;
+        rank.buffer_if_lucky(goal);
+        let is_idle = rank.idle_time() >= IDLE;
+        if is_idle {
+            rank.note_wait(goal);
+        }
+        while let Some((from, note)) = rank.engine.take_note() {
+            postcard::from_bytes(&note).into_iter().for_each(|note| detective.hear(rank, from.0, note, now));
+        }
+        if !is_idle {
+            return IDLE - rank.idle_time();
+        }
+        detective.answer(rank);
+        let on_deadlock = rank.engine.settings.borrow().deadlock;
+        // Other ranks may have left by now. If the deadlock is real, one that is not leaving finds it.
+        if on_deadlock != OnDeadlock::Off && !rank.host.is_leaving() {
+            detective.lead(rank, now).inspect(|proof| rank.announce(proof, on_deadlock));
+        }
+        detective.patience(now)
+    }
+}
+
+impl Observer for Watch {
+    fn observe(&self, goal: Goal) -> Duration {
+        self.observe_at(goal, Instant::now())
+    }
+}
+
+impl Rank {
+    fn idle_time(&self) -> Duration {
+        self.seen.map_or(Duration::ZERO, |(_, since)| self.now - since)
+    }
+
+    fn note_wait(&mut self, goal: Goal) {
+        let thread = thread_id();
+        let index = self.waits.iter().position(|wait| wait.thread == thread).unwrap_or_else(|| {
+            self.waits.push(Wait {
+                thread,
+                call: self.host.call(),
+                site: Site::here(),
+                needs: self.engine.needs(goal),
+            });
+            self.waits.len() - 1
+        });
+        let wait = &self.waits[index];
+        self.host.answer_launcher(&|| self.describe(wait).remark(&wait.site.locate()));
+    }
+
+    fn describe(&self, wait: &Wait) -> Description {
+        Description::new(&self.engine, &*self.host, &wait.call, wait.site.offset(), &wait.needs)
+    }
+
+    fn buffer_if_lucky(&mut self, goal: Goal) {
+        if !self.lucky_sites.is_empty() && matches!(goal, Goal::All(_) | Goal::Any(_)) {
+            let needs = self.engine.needs(goal);
+            let has_send = needs.iter().flatten().any(|need| self.bufferable(need).is_some());
+            if has_send && self.lucky_sites.contains(&Site::here()) {
+                self.buffer(&needs);
+            }
+        }
+    }
+
+    /// The sends inside a collective are left alone: a program that needs them buffered is wrong.
+    fn bufferable(&self, need: &Need) -> Option<Unmatched> {
+        let is_allowed = |send: &Unmatched| send.mode != Mode::Synchronous && is_users(need.envelope.context);
+        need.send.filter(|send| is_allowed(send) && self.engine.may_buffer(send.bytes))
+    }
+
+    fn buffer(&self, needs: &Needs) {
+        for send in needs.iter().filter_map(|any| any.iter().find_map(|need| self.bufferable(need))) {
+            // Without the memory, the next inquiry finds a deadlock that cannot be broken.
+            let _ = self.engine.buffer_send(send.id);
+        }
+    }
+
+    /// None if a process outside the job could meet it.
+    fn clause(&self, any: &[Need]) -> Option<Clause> {
+        let mut ranks = BTreeSet::new();
+        let sources: FxHashSet<_> = any.iter().map(|need| need.peer.ok_or(need.envelope.context)).collect();
+        for source in sources {
+            match source.map_err(|context| self.host.communicator(context).filter(|_| is_users(context))) {
+                Ok(peer) => ranks.extend([peer.0]),
+                Err(Some(comm)) => ranks.extend(comm.peers.iter().map(|peer| peer.0)),
+                Err(None) if self.host.knows_other_jobs() => return None,
+                Err(None) => ranks.extend(0..self.size),
+            }
+        }
+        let is_bufferable = any.iter().any(|need| self.bufferable(need).is_some());
+        ranks.last().is_some_and(|&last| last < self.size).then_some(Clause { ranks, is_bufferable })
+    }
+
+    fn way(&self, needs: &[Vec<Need>]) -> Vec<Clause> {
+        needs.iter().filter_map(|any| self.clause(any)).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// None while data is moving, or until every waiting thread has been seen.
+    fn make_record(&self) -> Option<Record> {
+        let first = self.waits.first().filter(|_| self.waits.len() >= self.engine.waiters())?;
+        let tasks = self.engine.needs_of_tasks()?;
+        let mut ways: Vec<_> = self.waits.iter().map(|wait| self.way(&wait.needs)).collect();
+        ways.extend((!tasks.is_empty()).then(|| self.way(&[tasks])));
+        let has_threads = self.waits.len() > 1 || (self.engine.thread_multiple.get() && thread::program_has_several());
+        Some(Record { activity: self.activity(), ways, has_threads, is_old: false, description: self.describe(first) })
+    }
+
+    fn announce(&self, Proof { finding, records, unwarned }: &Proof, on_deadlock: OnDeadlock) {
+        let report = |headline| report::deadlock(headline, records, &finding.stuck, self.size);
+        match finding.verdict {
+            Verdict::Buffer(_) if unwarned.is_empty() => {}
+            Verdict::Buffer(_) => self.host.say(&report::buffering("warning", records, unwarned)),
+            Verdict::Suspicion => self.host.say(&report(SUSPICION)),
+            Verdict::Deadlock if on_deadlock == OnDeadlock::Wait => {
+                self.host.say(
+                    &(report(DEADLOCK) + "ferry: the job stays alive for a debugger, since FERRY_DEADLOCK is wait\n"),
+                );
+            }
+            Verdict::Deadlock => {
+                self.host.say(&report(DEADLOCK));
+                self.host.abort("ending the deadlocked job; FERRY_DEADLOCK=wait keeps it alive for a debugger")
+            }
+        }
+    }
+}
+
+impl Subject for Rank {
+    fn record(&mut self, locate: bool) -> Option<Record> {
+        if self.record.is_none() {
+            self.record = self.make_record();
+        }
+        let mut record = Record { is_old: self.idle_time() >= OLD, ..self.record.clone()? };
+        if locate {
+            // Only the thread whose call it is can name the line.
+            let site = self.waits.first().filter(|wait| wait.thread == thread_id())?.site;
+            record.description.line = Some(self.lines.entry(site).or_insert_with(|| site.locate()).clone());
+        }
+        Some(record)
+    }
+
+    fn activity(&self) -> u64 {
+        self.engine.activity()
+    }
+
+    fn may_ask(&self, rank: u32) -> bool {
+        self.host.may_ask(rank)
+    }
+
+    fn send(&mut self, to: u32, note: &Note) {
+        self.engine.send_note(Peer(to), &postcard::to_stdvec(note).expect("a note is plain data"));
+    }
+
+    fn buffer_sends(&mut self) {
+        self.engine.observe_keenly();
+        self.lucky_sites.extend(self.waits.iter().map(|wait| wait.site));
+        std::mem::take(&mut self.waits).iter().for_each(|wait| self.buffer(&wait.needs));
+        self.record = None;
+    }
+}

@@ -1,0 +1,199 @@
+//! What a waiter that has long been idle is waiting for, and the notes by which ranks tell each other.
+//!
+//! All of it is derived from the requests when it is asked for, so a busy rank pays nothing. Notes travel in order
+//! with a pair's other packets, and do not count as activity.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::endpoint::Queued;
+use super::request::{Waiter, Work};
+use super::{Engine, Mode, RequestId, State};
+use crate::base::Peer;
+use crate::wire::{Envelope, Header, Kind};
+
+/// What ends a wait.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    All(&'a [RequestId]),
+    Any(&'a [RequestId]),
+    Message(Option<Peer>, Envelope),
+    /// Something that may come about with no packet, such as a store to shared memory.
+    Unknown,
+}
+
+/// A send, a receive or a probe that only a peer can complete.
+#[derive(Clone, Copy, Debug)]
+pub struct Need {
+    /// None for a wildcard.
+    pub peer: Option<Peer>,
+    pub envelope: Envelope,
+    pub send: Option<Unmatched>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Unmatched {
+    pub id: RequestId,
+    pub mode: Mode,
+    pub bytes: usize,
+}
+
+/// One need from each of the lists must be met. A list with no need is left out, since it may be met at any time.
+pub type Needs = Vec<Vec<Need>>;
+
+pub trait Observer {
+    /// A waiter has found nothing to do. Says how soon to be told again.
+    fn observe(&self, goal: Goal) -> Duration;
+}
+
+#[derive(Default)]
+pub(super) struct Watch {
+    observer: Option<Rc<dyn Observer>>,
+    /// The observer is told as soon as a waiter stops spinning, and not only when it is about to sleep.
+    is_keen: bool,
+    /// Counts what happens that is neither a completion nor an unexpected message.
+    pub stirs: u64,
+    notes: VecDeque<(Peer, Vec<u8>)>,
+    beginnings: FxHashMap<Peer, Vec<u8>>,
+    /// The last request that a future on a thread's stack found unfinished, and how many it has found so.
+    pub awaited: (Option<RequestId>, u32),
+}
+
+/// The requests that each task awaits.
+type Awaited = FxHashMap<RequestId, Vec<RequestId>>;
+
+impl Engine {
+    pub fn set_observer(&self, observer: Rc<dyn Observer>) {
+        self.state().watch.observer = Some(observer);
+    }
+
+    pub fn observe_keenly(&self) {
+        self.state().watch.is_keen = true;
+    }
+
+    pub(super) fn tell_observer(&self, goal: Goal) -> Duration {
+        let observer = self.state().watch.observer.clone();
+        observer.map_or(Duration::MAX, |observer| observer.observe(goal))
+    }
+
+    /// A number that grows whenever a packet other than a note is read, and whenever a long wait begins or ends.
+    pub fn activity(&self) -> u64 {
+        let state = self.state();
+        state.completions + state.counts.unexpected_messages + state.watch.stirs
+    }
+
+    /// How many of the program's threads are in a long wait.
+    pub fn waiters(&self) -> usize {
+        self.signals.waiters.load(std::sync::atomic::Ordering::Relaxed) as usize
+    }
+
+    /// What a goal still lacks.
+    pub fn needs(&self, goal: Goal) -> Needs {
+        let state = &mut *self.state();
+        match goal {
+            Goal::All(ids) => {
+                let awaited = state.awaited_by_tasks(ids);
+                ids.iter().filter_map(|&id| state.any_of(&[id], &awaited)).collect()
+            }
+            Goal::Any(ids) => state.any_of(ids, &state.awaited_by_tasks(ids)).into_iter().collect(),
+            Goal::Message(peer, envelope) if state.unexpected.queue.peek(&envelope).is_none() => {
+                vec![vec![Need { peer, envelope, send: None }]]
+            }
+            Goal::Message(..) | Goal::Unknown => Vec::new(),
+        }
+    }
+
+    /// The needs, any of which would let a task go on. None if the engine has work of its own to finish.
+    pub fn needs_of_tasks(&self) -> Option<Vec<Need>> {
+        let state = self.state();
+        let is_sending = |peer: &Peer| {
+            let endpoint = state.endpoints[peer.index()].as_ref().expect("a busy peer has an endpoint");
+            !endpoint.streams.is_empty() || endpoint.backlog.iter().any(|item| matches!(item, Queued::Send(..)))
+        };
+        if state.busy.iter().any(is_sending) || !state.copies.is_empty() || !state.tasks.is_empty() {
+            return None;
+        }
+        let mut tasks = Vec::new();
+        for (id, request) in state.requests.iter().filter(|(_, request)| !request.done) {
+            match request.work {
+                Work::Receive(..) if request.counted => return None,
+                Work::Task(_) => tasks.push(RequestId(id)),
+                _ => {}
+            }
+        }
+        state.any_of(&tasks, &state.awaited_by_tasks(&tasks))
+    }
+
+    /// The messages that no receive has taken, oldest first.
+    pub fn each_unreceived(&self, mut visit: impl FnMut(Peer, Envelope)) {
+        self.state().unexpected.queue.iter().for_each(|(envelope, arrival)| visit(arrival.from, *envelope));
+    }
+
+    pub fn send_note(&self, to: Peer, note: &[u8]) {
+        let mut state = self.state();
+        let (endpoint, transport) = state.endpoint(to);
+        let mut pieces = note.chunks(transport.max_payload(&endpoint.route).min(4096)).peekable();
+        while let Some(piece) = pieces.next() {
+            state.send_bytes(to, Header::control(Kind::Note, pieces.peek().is_some().into()), piece);
+        }
+    }
+
+    pub fn take_note(&self) -> Option<(Peer, Vec<u8>)> {
+        self.state().watch.notes.pop_front()
+    }
+}
+
+impl Watch {
+    pub fn is_urgent(&self) -> bool {
+        self.is_keen || !self.notes.is_empty()
+    }
+
+    pub fn keep_note(&mut self, from: Peer, piece: &[u8], has_more: bool) {
+        self.beginnings.entry(from).or_default().extend(piece);
+        if !has_more {
+            self.notes.extend(self.beginnings.remove_entry(&from));
+        }
+    }
+}
+
+impl State {
+    /// Looks at all requests, so only if one of `ids` is a task.
+    fn awaited_by_tasks(&self, ids: &[RequestId]) -> Awaited {
+        let mut awaited = Awaited::default();
+        if ids.iter().any(|id| self.requests.get(id.0).is_some_and(|request| matches!(request.work, Work::Task(_)))) {
+            for (id, request) in self.requests.iter().filter(|(_, request)| !request.done) {
+                if let Waiter::Task(task) = request.waiter {
+                    awaited.entry(task).or_default().push(RequestId(id));
+                }
+            }
+        }
+        awaited
+    }
+
+    /// The needs behind these requests. None if one of them may complete with no peer's call.
+    fn any_of(&self, ids: &[RequestId], awaited: &Awaited) -> Option<Vec<Need>> {
+        let mut needs = Vec::new();
+        for &id in ids {
+            let request = self.requests.get(id.0).filter(|request| !request.done)?;
+            let (transit, send) = match &request.work {
+                Work::Send(transit, mode) if transit.remaining == transit.buffer.len() => {
+                    (transit, Some(Unmatched { id, mode: *mode, bytes: transit.remaining }))
+                }
+                Work::Receive(transit, _) if !request.counted => (transit, None),
+                Work::Task(_) => {
+                    // The task's buffers and its order of events are not ours to change.
+                    let fix = |send: Unmatched| Unmatched { mode: Mode::Synchronous, ..send };
+                    let inner = self.any_of(awaited.get(&id)?, awaited)?;
+                    needs.extend(inner.into_iter().map(|need| Need { send: need.send.map(fix), ..need }));
+                    continue;
+                }
+                _ => return None,
+            };
+            needs.push(Need { peer: transit.peer, envelope: transit.envelope, send });
+        }
+        Some(needs)
+    }
+}

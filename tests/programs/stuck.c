@@ -1,0 +1,131 @@
+/* Programs that deadlock, that only seem to, or that work by luck. The argument picks one. */
+#define _GNU_SOURCE
+#include <mpi.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define LONG (1 << 16)
+
+static int rank, size, word;
+
+static void send_to(int to, int tag) { MPI_Send(&word, 1, MPI_INT, to, tag, WORLD); }
+static void receive(int from, int tag) { MPI_Recv(&word, 1, MPI_INT, from, tag, WORLD, MPI_STATUS_IGNORE); /* RECEIVE */ }
+
+static void await_go(void) {
+    while (access("go", F_OK) != 0) usleep(20000);
+}
+
+/* Long enough for several inquiries. If they have not run by then, the test shows less, and still passes. */
+static void dawdle(void) { usleep(1500000); }
+
+static void ring(void) { receive((rank + 1) % size, 7); }
+
+static void wrong_tag(void) {
+    if (rank == 0) send_to(1, 5);
+    else receive(0, 6);
+}
+
+static void barriers(void) {
+    MPI_Request request;
+    if (rank == 0) {
+        MPI_Ibarrier(WORLD, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE); /* WAIT */
+    } else {
+        MPI_Barrier(WORLD); /* BARRIER */
+    }
+}
+
+static void wildcards(void) { MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, MPI_STATUS_IGNORE); /* PROBE */ }
+
+/* Rank 0 needs a message from rank 1, which waits for it, whatever the busy rank 2 sends. */
+static void cycle(void) {
+    int words[2];
+    MPI_Request requests[2];
+    if (rank == 0) {
+        for (int i = 0; i < 2; i++) MPI_Irecv(&words[i], 1, MPI_INT, i + 1, 0, WORLD, &requests[i]);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE); /* WAITALL */
+    }
+    if (rank == 1) receive(0, 0);
+    if (rank == 2) await_go();
+}
+
+static void synchronous(void) { MPI_Ssend(&word, 1, MPI_INT, 1 - rank, 0, WORLD); /* SSEND */ }
+
+static void slow(void) {
+    puts("started");
+    if (rank == 0) await_go(), send_to(1, 3), send_to(2, 3);
+    else receive(0, 3);
+}
+
+/* Pairs of ranks that wait for each other, and that the last rank releases in a different way each. */
+static void no_deadlock(void) {
+    int last = size - 1, words[2], index, flag = 0;
+    MPI_Request requests[2];
+    MPI_Comm chain;
+    MPI_Comm_split(WORLD, rank >= 6 ? 0 : MPI_UNDEFINED, -rank, &chain);
+    if (rank == last) {
+        dawdle();
+        for (int to = 0; to < 6; to += 2) send_to(to, 0);
+    } else if (rank == 0) {
+        receive(MPI_ANY_SOURCE, 0);
+    } else if (rank == 2 || rank == 4) {
+        MPI_Irecv(&words[0], 1, MPI_INT, rank + 1, 0, WORLD, &requests[0]);
+        MPI_Irecv(&words[1], 1, MPI_INT, last, 0, WORLD, &requests[1]);
+        if (rank == 2) MPI_Waitany(2, requests, &index, MPI_STATUS_IGNORE);
+        while (rank == 4 && !flag) MPI_Testany(2, requests, &index, &flag, MPI_STATUS_IGNORE), usleep(5000);
+        MPI_Cancel(&requests[0]);
+        MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+    }
+    if (rank < 6) {
+        if (rank % 2 == 0) send_to(rank + 1, 1);
+        else receive(rank - 1, 1);
+        return;
+    }
+    /* Rank 7 waits for rank 6, and meanwhile has its part to play in the barrier that rank 6 waits for. */
+    MPI_Ibarrier(chain, &requests[0]);
+    if (rank == 7) receive(6, 2);
+    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+    if (rank == 6) send_to(7, 2);
+    MPI_Comm_free(&chain);
+}
+
+static void *release(void *unused) {
+    await_go();
+    send_to(1 - rank, 7);
+    return unused;
+}
+
+static void threads(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, release, NULL);
+    ring();
+    pthread_join(thread, NULL);
+}
+
+static void lucky(void) {
+    static int out[LONG], in[LONG];
+    for (int turn = 0; turn < 1000; turn++) {
+        int from = (rank + size - 1) % size;
+        out[0] = out[LONG - 1] = turn * size + rank;
+        MPI_Send(out, LONG, MPI_INT, (rank + 1) % size, 0, WORLD); /* SEND */
+        out[0] = out[LONG - 1] = -1;
+        MPI_Recv(in, LONG, MPI_INT, from, 0, WORLD, MPI_STATUS_IGNORE);
+        if (in[0] != turn * size + from || in[LONG - 1] != in[0]) MPI_Abort(WORLD, 9);
+    }
+}
+
+int main(int argc, char **argv) {
+    int provided;
+    MPI_Init_thread(&argc, &argv, argc > 2 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &size);
+#define CASE(name) if (strcmp(argv[1], #name) == 0) name();
+    CASE(ring) CASE(wrong_tag) CASE(barriers) CASE(wildcards) CASE(cycle) CASE(synchronous)
+    CASE(slow) CASE(no_deadlock) CASE(threads) CASE(lucky)
+    MPI_Finalize(); /* FINALIZE */
+    return 0;
+}
