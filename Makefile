@@ -6,8 +6,12 @@ PROFILE ?= release
 ABIS ?= standard mpich openmpi
 # `no` leaves out the Fortran bindings, which makes the build quicker.
 FORTRAN ?= yes
-# Words for the integration tests, such as a filter: make test-integration ARGS=launcher
+# Words for the integration tests, CTest or the benchmarks: make test-integration ARGS=launcher
 ARGS ?=
+# An installed tree for `conformance`, `bench` and `dist` to use, instead of building one.
+INSTALLED ?=
+FORMATS ?= tarball deb wheel
+DIST ?= $(CARGO_TARGET_DIR)/dist
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 
@@ -15,8 +19,10 @@ CARGO_TARGET_DIR ?= target
 export PREFIX DESTDIR ABIS FORTRAN CARGO_TARGET_DIR
 
 TRIAL = $(CARGO_TARGET_DIR)/trial
+STAGE = $(or $(INSTALLED),$(CARGO_TARGET_DIR)/stage)
 
 .PHONY: build install trial demo test test-unit test-models test-integration test-networks test-abi lint header settings clean
+.PHONY: stage conformance bench dist
 .NOTPARALLEL:
 
 build:
@@ -51,6 +57,23 @@ test-networks:
 
 test-abi: trial
 	$(CARGO) test --locked --profile quick -p ferry-generator
+
+# The same, fully optimised.
+stage:
+ifeq ($(INSTALLED),)
+	$(MAKE) --no-print-directory install DESTDIR= PREFIX="$(STAGE)"
+endif
+
+conformance: stage
+	cmake --fresh -S ctest-suite -B "$$CARGO_TARGET_DIR/conformance" -DMPI_HOME="$$(realpath "$(STAGE)")"
+	cmake --build "$$CARGO_TARGET_DIR/conformance"
+	ctest --test-dir "$$CARGO_TARGET_DIR/conformance" --output-on-failure --no-tests=error $(ARGS)
+
+bench: stage
+	bench/compare "$(STAGE)" --out "$$CARGO_TARGET_DIR/bench" $(ARGS)
+
+dist: stage
+	packaging/dist.py "$(STAGE)" "$(DIST)" $(FORMATS)
 
 lint:
 	scripts/lint
