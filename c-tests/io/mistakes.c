@@ -67,6 +67,27 @@ static void check_arguments(void) {
   OK(MPI_File_close(&file));
 }
 
+/* A view through two blocks of ints, at these displacements. */
+static int try_view(MPI_File file, int first, int second) {
+  int starts[2] = {first, second};
+  MPI_Datatype filetype;
+  MPI_Type_create_indexed_block(2, 2, starts, MPI_INT, &filetype);
+  MPI_Type_commit(&filetype);
+  int code = MPI_File_set_view(file, 64, MPI_INT, filetype, "native", MPI_INFO_NULL);
+  MPI_Type_free(&filetype);
+  return code;
+}
+
+static void check_displacements(void) {
+  MPI_File file = open_scratch(), reading = open_with(MPI_MODE_RDONLY, NULL, NULL);
+  CHECK_CLASS(try_view(reading, -1, 4), MPI_ERR_IO);
+  CHECK_CLASS(try_view(reading, 4, rank == 0 ? 0 : 8), MPI_ERR_IO);
+  OK(try_view(reading, 0, 1));
+  CHECK_CLASS(try_view(file, 0, 1), MPI_ERR_IO);
+  OK(MPI_File_close(&reading));
+  OK(MPI_File_close(&file));
+}
+
 /* Every rank hears of a write that only one has made, with and without an exchange. */
 static void check_full_disk(void) {
   MPI_Request request;
@@ -126,6 +147,7 @@ int main(int argc, char **argv) {
   enter_directory();
   check_opening();
   check_arguments();
+  check_displacements();
   check_full_disk();
   check_short_write();
   check_handlers();

@@ -98,7 +98,7 @@ pub fn set_view(
     info: Hints,
 ) -> Result {
     let hints = rt.hints(info)?;
-    let view = |at| View::new(&rt.engine, at, etype, filetype, rt.representations.find(representation)?);
+    let view = |at| View::new(file, at, etype, filetype, rt.representations.find(representation)?);
     file.set_view(displacement, view).map(|()| adopt(file, &hints))
 }
 

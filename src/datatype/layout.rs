@@ -3,7 +3,6 @@
 //! The constructors normalise: a shape is never empty, never a single run, and nested repeats that continue one another
 //! are one. They do not check for overflow; their callers do.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use crate::base::Result;
@@ -72,35 +71,6 @@ impl Layout {
             }
             Some((at, len))
         })
-    }
-
-    /// At most how many runs there are, if each begins at or after the end of the one before.
-    pub fn ascending_runs(&self) -> Option<usize> {
-        self.survey().map(|(runs, _)| runs)
-    }
-
-    /// The number of leaves and the displacements between which they lie, if they ascend.
-    fn survey(&self) -> Option<(usize, Range<isize>)> {
-        let shifted = |span: &Range<isize>, by: isize| span.start.wrapping_add(by)..span.end.wrapping_add(by);
-        let then = |(count, span): (usize, Range<isize>), (more, next): (usize, Range<isize>)| {
-            (next.start >= span.end).then_some((count + more, span.start..next.end))
-        };
-        let (leaves, span) = match self.shape.as_deref() {
-            None => (1, 0..self.size as isize),
-            Some(&Shape::Repeat { count, stride, ref item }) => {
-                let (leaves, span) = item.survey().filter(|(_, span)| stride >= span.len() as isize)?;
-                (leaves * count, span.start..span.end.wrapping_add((count - 1) as isize * stride))
-            }
-            Some(Shape::Indexed { displacements, item }) => {
-                let (leaves, span) = item.survey()?;
-                let mut items = displacements.iter().map(|&at| (leaves, shifted(&span, at)));
-                items.next().and_then(|first| items.try_fold(first, then))?
-            }
-            Some(Shape::List(parts)) => {
-                parts[1..].iter().try_fold(parts[0].1.survey()?, |before, (_, part)| then(before, part.survey()?))?
-            }
-        };
-        Some((leaves, shifted(&span, self.at)))
     }
 
     /// The rest of the leaf that holds the packed byte `offset`.

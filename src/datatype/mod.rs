@@ -4,6 +4,7 @@
 //! final form from the start, so committing costs nothing, and its size never depends on a repeat count.
 
 mod array;
+mod ascent;
 mod buffer;
 mod contents;
 mod encoding;
@@ -26,6 +27,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use array::{Darray, Subarray};
+pub use ascent::Ascent;
 pub use buffer::Buffer;
 pub use contents::Contents;
 pub use layout::{Layout, collect};

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Representation;
+use super::{File, Representation};
 use crate::base::{Result, mpi};
-use crate::datatype::{Datatype, Definition, Layout};
-use crate::engine::Engine;
+use crate::datatype::{Ascent, Datatype, Definition, Layout};
 use crate::{ensure, error};
 
 pub struct View {
@@ -50,27 +49,26 @@ impl View {
     }
 
     pub fn new(
-        engine: &Engine,
+        file: &File,
         displacement: u64,
         etype: &Datatype,
         filetype: &Datatype,
         representation: Representation,
     ) -> Result<Self> {
-        etype.check_committed().and(filetype.check_committed())?;
-        let (unit, tile) = (representation.in_file(engine, etype)?.size(), representation.in_file(engine, filetype)?);
-        let (size, first) = (tile.size(), tile.true_lb());
+        let in_file = |name, datatype: &Datatype| -> Result<_> {
+            datatype.check_committed()?;
+            let filed = representation.in_file(&file.team.engine, datatype)?;
+            Ok((ascent(file, name, &filed)?, filed))
+        };
+        let ((_, unit), (ascent, tile)) = (in_file("etype", etype)?, in_file("filetype", filetype)?);
+        let (size, unit) = (tile.size(), unit.size());
         ensure!(
             size.is_multiple_of(unit),
             ERR_TYPE,
             "the filetype has {size} bytes in the file, which is not a whole number of etypes of {unit} bytes"
         );
-        ensure!(
-            first >= 0 || displacement >= first.unsigned_abs() as u64,
-            ERR_TYPE,
-            "the filetype has data at the displacement {first}, which lies before the start of the file"
-        );
-        let (etype, filetype, ascending_runs) =
-            (etype.definition(), filetype.definition(), tile.layout(1)?.ascending_runs());
+        let (etype, filetype) = (etype.definition(), filetype.definition());
+        let ascending_runs = (!ascent.overlaps).then_some(ascent.runs);
         Ok(Self { displacement, etype, filetype, representation, unit: unit.max(1), tile, ascending_runs })
     }
 
@@ -168,4 +166,18 @@ impl Runs {
     pub fn take_before(&mut self, end: u64) -> Option<(u64, usize)> {
         self.take(end.saturating_sub(self.offset()?) as usize)
     }
+}
+
+/// Holds an etype or a filetype to the standard's rules for its displacements.
+fn ascent(file: &File, name: &str, filed: &Datatype) -> Result<Ascent> {
+    let lowest = filed.true_lb();
+    ensure!(lowest >= 0, ERR_IO, "the {name} has data at the displacement {lowest}, but all must be at least 0");
+    let ascent = filed.layout(1)?.ascent();
+    let ascent = ascent.ok_or_else(|| error!(ERR_IO, "the {name}'s displacements decrease, which they must not"))?;
+    ensure!(
+        !ascent.overlaps || file.mode & mpi::MODE_RDONLY != 0,
+        ERR_IO,
+        "the {name} overlaps itself, which it may only in a file that is open with MPI_MODE_RDONLY"
+    );
+    Ok(ascent)
 }
