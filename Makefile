@@ -56,6 +56,7 @@ test-networks:
 	TEST_ALL_NETWORKS=1 $(MAKE) --no-print-directory test-integration ARGS=networks::
 
 test-abi: trial
+	abi/uncalled
 	$(CARGO) test --locked --profile quick -p ferry-generator
 
 # The same, fully optimised.
