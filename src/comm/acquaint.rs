@@ -73,7 +73,7 @@ impl Network {
         // Network ports are opened only if the processes are on more than one host.
         let here = Card::here(String::new()).host;
         let hosts = engine.block_on(local.internal().allgather_value(here))?;
-        let host = hosts.iter().all(|&host| host == here).then_some(here.to_le_bytes().to_vec()).unwrap_or_default();
+        let host = if hosts.iter().all(|&host| host == here) { here.to_le_bytes().to_vec() } else { Vec::new() };
         let is_one_host = share(local, leader, channel.map(|channel| channel.swap(&host)))? == host && !host.is_empty();
         let is_forced = engine.settings.borrow().transport == Carrier::Tcp;
         let card = self.listen(is_forced, !is_one_host).map(|card| card.encode());

@@ -14,7 +14,10 @@ use super::shm::Control;
 use crate::sys;
 
 /// How long after its last poll the program is taken to be away.
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+const TICK_NANOSECONDS: i64 = 5_000_000;
+/// The tick doubles, at most so often, while wake-ups bring no poll: the process is short of a core, and more would
+/// only make that worse.
+const MOST_DOUBLINGS: u32 = 6;
 
 pub struct Watcher {
     /// An epoll set that is readable when the link has work.
@@ -61,12 +64,15 @@ impl Watcher {
 
     fn watch(&self) {
         let (mut events, mut is_armed) = (Vec::with_capacity(1), false);
+        let (mut polls_at_wake, mut doublings) = (0, 0);
         loop {
             let polls = self.polls.load(Relaxed);
             events.clear();
-            let limit = (!is_armed).then_some(&TICK);
-            if epoll::wait(&self.trigger, rustix::buffer::spare_capacity(&mut events), limit) == Ok(1) {
-                is_armed = false;
+            let limit = (!is_armed).then_some(Timespec { tv_sec: 0, tv_nsec: TICK_NANOSECONDS << doublings });
+            if epoll::wait(&self.trigger, rustix::buffer::spare_capacity(&mut events), limit.as_ref()) == Ok(1) {
+                let now = self.polls.load(Relaxed);
+                doublings = if now == polls_at_wake { MOST_DOUBLINGS.min(doublings + 1) } else { 0 };
+                (is_armed, polls_at_wake) = (false, now);
                 // If the sleeper has left meanwhile, the next tick finds the work again.
                 if !self.has_sleeper.swap(false, Relaxed) {
                     self.control.nudge();
@@ -75,6 +81,8 @@ impl Watcher {
             } else if self.polls.load(Relaxed) == polls {
                 is_armed = true;
                 self.arm();
+            } else {
+                doublings = 0;
             }
         }
     }

@@ -224,7 +224,8 @@ impl Endpoint {
         }
     }
 
-    /// The memory and the context stay valid until the completion, as for the next two.
+    /// # Safety
+    /// The memory and the context stay valid until the completion.
     pub unsafe fn receive(&self, to: *mut u8, len: usize, region: &Option<Region>, context: Context) -> Result<bool> {
         // SAFETY: the caller's promise. All ones is FI_ADDR_UNSPEC.
         let code = unsafe {
@@ -233,6 +234,8 @@ impl Endpoint {
         self.started("fi_recv", code)
     }
 
+    /// # Safety
+    /// As for [`Self::receive`].
     pub unsafe fn send(
         &self,
         to: Address,
@@ -252,6 +255,9 @@ impl Endpoint {
     }
 
     /// Writes at `offset` of the peer's region, which has this base and key. It completes once the peer can see the data.
+    ///
+    /// # Safety
+    /// As for [`Self::receive`].
     pub unsafe fn write(
         &self,
         to: Address,
