@@ -1,4 +1,4 @@
-/* Messages between two ranks: one way of a ping-pong, and one message of a stream, whose inverse is the message rate. */
+/* Messages between two ranks: one way of a ping-pong, and one message of a stream, which gives the message rate. */
 #include "timing.h"
 
 enum { LONGEST = 16 << 20, WINDOW = 64 };

@@ -22,7 +22,7 @@ says() {
   grep -E -- "$1" "${2:-output}" || fail "no line of ${2:-output} matches '$1'"
 }
 
-# holds NAME CONDITION [FILE]: one line is NAME and a number x, after a blank or an equals sign, and x meets the condition.
+# holds NAME CONDITION [FILE]: one line is `NAME x` or `NAME=x`, and the number x meets the condition.
 holds() {
   awk -F '[ =]+' -v name="$1" '$1 == name { lines++; x = $2 + 0; good = $2 ~ /^-?[0-9][-+.0-9eE]*$/ && ('"$2"') }
     END { exit !(lines == 1 && good) }' "${3:-output}" || fail "$1 does not meet $2 in ${3:-output}"

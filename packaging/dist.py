@@ -48,8 +48,9 @@ def deb(installed: Path, scratch: Path, out: Path) -> Path:
     expose("ferry-info", "ferry-info")
     install, remove = "", ""
     for group, programs in ALTERNATIVES.items():
-        install += f"update-alternatives --install /usr/bin/{programs[0]} {group} /usr/bin/{programs[0]}.ferry {PRIORITY}"
-        remove += f"update-alternatives --remove {group} /usr/bin/{programs[0]}.ferry\n"
+        master = f"/usr/bin/{programs[0]}"
+        install += f"update-alternatives --install {master} {group} {master}.ferry {PRIORITY}"
+        remove += f"update-alternatives --remove {group} {master}.ferry\n"
         for program in programs:
             expose(program, f"{program}.ferry")
             page = f"/usr/share/man/man1/{program}"

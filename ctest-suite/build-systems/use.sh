@@ -33,7 +33,7 @@ use_meson() {
   cat >meson.build <<'END'
 project('hello', 'c', 'cpp', 'fortran')
 foreach language, source : {'c': 'hello.c', 'cpp': 'hello.cpp', 'fortran': 'hello.f90'}
-  executable(language, source, dependencies: dependency('mpi', language: language, method: 'config-tool'))
+  executable(language, source, dependencies: dependency('mpi', language: language))
 endforeach
 END
   meson setup build
