@@ -3,6 +3,7 @@
 //! A module has a function `trials`, which most write with [`scenarios!`]. Their C programs are in `programs/`.
 
 mod c_tests;
+mod checking;
 mod deadlocks;
 mod harness;
 mod hosts;
@@ -21,6 +22,7 @@ fn main() {
         tools::trials,
         launcher::trials,
         deadlocks::trials,
+        checking::trials,
         hosts::trials,
         joining::trials,
         substitution::trials,

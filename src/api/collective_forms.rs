@@ -25,34 +25,41 @@ macro_rules! collective {
     ($name:ident: $call:ident($($parameter:ident: $type:ty),*) |$rt:ident, $comm:ident| $body:block) => {
         pub mod $name {
             use super::*;
+            #[allow(unused_imports)]
+            use $crate::api::checked::{self, Argument};
             use $crate::api::collective_forms::{Request, keep, start};
             use $crate::coll::{Call, Form, Round};
 
             #[inline(always)]
             #[allow(unused_variables, unused_unsafe)]
             unsafe fn check(
-                $rt: &Runtime, $($parameter: $type,)* $comm: &Comm,
+                $rt: &Runtime, form: Form, $($parameter: $type,)* $comm: &Comm,
             ) -> Result<impl AsyncFn(&Round) -> Result + use<>> {
+                let values = $rt.is_checking().then(|| vec![$((stringify!($parameter), $parameter.value($rt))),*]);
                 // SAFETY: the module's contract.
-                unsafe { Ok($body) }
+                let run = unsafe { $body };
+                if let Some(values) = values {
+                    checked::collective($rt, $comm, Call::$call, form, &values);
+                }
+                Ok(run)
             }
 
             pub unsafe fn blocking(rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>) -> Result {
                 // SAFETY: the module's contract.
-                let run = unsafe { check(rt, $($parameter,)* comm)? };
+                let run = unsafe { check(rt, Form::Blocking, $($parameter,)* comm)? };
                 rt.engine.block_on(run(&comm.team.begin(Call::$call, Form::Blocking)))
             }
 
             pub unsafe fn nonblocking(rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>) -> Request {
                 // SAFETY: the module's contract.
-                start(rt, comm, Call::$call, unsafe { check(rt, $($parameter,)* comm)? })
+                start(rt, comm, Call::$call, unsafe { check(rt, Form::Nonblocking, $($parameter,)* comm)? })
             }
 
             pub unsafe fn persistent(
                 rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>, _: $crate::base::Handle<$crate::base::kind::Info>,
             ) -> Request {
                 // SAFETY: the module's contract.
-                keep(rt, comm, Call::$call, unsafe { check(rt, $($parameter,)* comm)? })
+                keep(rt, comm, Call::$call, unsafe { check(rt, Form::Persistent, $($parameter,)* comm)? })
             }
         }
     };

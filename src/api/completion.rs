@@ -234,6 +234,9 @@ impl Family {
             request.active = None;
             rt.engine.take(id)
         };
+        if rt.is_checking() {
+            rt.checker().conclude(id, &completion.status);
+        }
         match &request.operation {
             Operation::Generalized(user) => {
                 let user = user.clone();

@@ -2,6 +2,7 @@
 
 pub mod abi;
 pub mod buffered;
+mod checked;
 pub mod collective;
 mod collective_forms;
 pub mod collective_reduce;

@@ -5,9 +5,11 @@
 
 use std::rc::Rc;
 
+use super::checked;
 use crate::base::{Culprit, Error, Handle, Peer, Result, Status, kind, mpi};
 use crate::comm::Comm;
 use crate::datatype::{Buffer, Datatype, Scratch};
+use crate::diagnose::Manner;
 use crate::engine::{Completion, Engine, Mode, RequestId};
 use crate::error;
 use crate::runtime::{Persistent, Runtime, SENT};
@@ -35,11 +37,15 @@ struct Receive(Pattern, Buffer);
 
 /// Defines a call that takes the six arguments of a send.
 macro_rules! sender {
-    ($(#[$attribute:meta])* $name:ident($rt:ident, $send:ident, $comm:ident) -> $output:ty $body:block) => {
+    ($(#[$attribute:meta])* $name:ident($rt:ident, $send:ident, $comm:ident) -> $output:ty $body:block $(or $checked:ident($manner:ident))?) => {
         $(#[$attribute])*
         pub unsafe fn $name(
             $rt: &Runtime, buf: *mut u8, count: usize, datatype: &Rc<Datatype>, dest: i32, tag: i32, $comm: &Rc<Comm>,
         ) -> $output {
+            $(if $rt.is_checking() {
+                // SAFETY: the module's contract.
+                return unsafe { checked::$checked($rt, (buf, count, datatype, dest, tag, $comm), Manner::$manner) };
+            })?
             // SAFETY: the module's contract.
             let $send = unsafe { Send::new(buf, count, datatype, dest, tag, $comm)? };
             $body
@@ -49,12 +55,15 @@ macro_rules! sender {
 pub(super) use sender;
 
 // A ready send is a standard one whose receive is known to be posted.
-sender!(#[inline(never)] any_send(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Standard) });
-sender!(ssend(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Synchronous) });
-sender!(#[inline(never)] any_isend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Standard), culprit(comm)) });
-sender!(issend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Synchronous), culprit(comm)) });
-sender!(send_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Standard), culprit(comm)) });
-sender!(ssend_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Synchronous), culprit(comm)) });
+sender!(#[inline(never)] any_send(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Standard) } or send(Standard));
+sender!(rsend(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Standard) } or send(Ready));
+sender!(ssend(rt, send, comm) -> Result { send.run(&rt.engine, Mode::Synchronous) } or send(Synchronous));
+sender!(#[inline(never)] any_isend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Standard), culprit(comm)) } or isend(Standard));
+sender!(irsend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Standard), culprit(comm)) } or isend(Ready));
+sender!(issend(rt, send, comm) -> Request { rt.nonblocking(send.start(&rt.engine, Mode::Synchronous), culprit(comm)) } or isend(Synchronous));
+sender!(send_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Standard), culprit(comm)) } or send_init(Standard));
+sender!(rsend_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Standard), culprit(comm)) } or send_init(Ready));
+sender!(ssend_init(rt, send, comm) -> Request { rt.persistent((send, Mode::Synchronous), culprit(comm)) } or send_init(Synchronous));
 
 #[inline(always)]
 pub unsafe fn send(
@@ -111,6 +120,7 @@ unsafe fn send_short(
     let envelope = Envelope { context: comm.context, source: comm.rank, tag };
     // SAFETY: the module's contract.
     (dest as usize) < comm.peers.len()
+        && !rt.is_checking()
         && unsafe { rt.engine.try_send_short(comm.peers.peer(dest as usize), &envelope, buf, len) }
 }
 
@@ -126,6 +136,10 @@ pub unsafe fn recv(
     status: &mut Option<Status>,
 ) -> Result {
     let pattern = Pattern::new(source, tag, comm)?;
+    if rt.is_checking() {
+        // SAFETY: the module's contract.
+        return unsafe { checked::recv(rt, (buf, count, datatype, source, tag, comm), status) };
+    }
     // SAFETY: the module's contract.
     unsafe {
         // The usual receive, without building a `Receive` in memory.
@@ -150,6 +164,10 @@ pub unsafe fn irecv(
     tag: i32,
     comm: &Rc<Comm>,
 ) -> Request {
+    if rt.is_checking() {
+        // SAFETY: the module's contract.
+        return unsafe { checked::irecv(rt, (buf, count, datatype, source, tag, comm)) };
+    }
     // SAFETY: the module's contract.
     let receive = unsafe { Receive::new(buf, count, datatype, source, tag, comm)? };
     rt.nonblocking(receive.post(&rt.engine), culprit(comm))
@@ -164,6 +182,10 @@ pub unsafe fn recv_init(
     tag: i32,
     comm: &Rc<Comm>,
 ) -> Request {
+    if rt.is_checking() {
+        // SAFETY: the module's contract.
+        return unsafe { checked::recv_init(rt, (buf, count, datatype, source, tag, comm)) };
+    }
     // SAFETY: the module's contract.
     rt.persistent(unsafe { Receive::new(buf, count, datatype, source, tag, comm)? }, culprit(comm))
 }
@@ -183,6 +205,17 @@ pub unsafe fn sendrecv(
     comm: &Rc<Comm>,
     status: &mut Option<Status>,
 ) -> Result {
+    if rt.is_checking() {
+        // SAFETY: the module's contract.
+        return unsafe {
+            checked::sendrecv(
+                rt,
+                (sendbuf, sendcount, sendtype, dest, sendtag, comm),
+                (recvbuf, recvcount, recvtype, source, recvtag, comm),
+                status,
+            )
+        };
+    }
     // SAFETY: the module's contract.
     let (send, receive) = unsafe {
         (

@@ -64,6 +64,7 @@ pub fn free(rt: &Runtime, handle: &mut RequestHandle) -> Result {
         return Ok(());
     }
     rt.requests.remove(handle)?;
+    active.filter(|_| rt.is_checking()).inspect(|&id| rt.checker().forget(id));
     active.inspect(|&id| rt.engine.detach(id));
     match operation {
         Operation::Generalized(user) => rt.engine.unlocked(&user.free),

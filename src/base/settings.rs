@@ -37,10 +37,12 @@ settings! {
         "The longest message that is sent without waiting for its receive. Over a network it is four times this.";
     unexpected_limit: Bytes = "128M",
         "The memory that a rank gives to messages that arrive before their receives. Past it, senders wait.";
-    buffering_limit: Bytes = "1G",
+    buffering_limit: Bytes = "2G",
         "The memory that a rank gives to copies of its sends, when buffering them breaks a deadlock.";
     deadlock: OnDeadlock = "abort",
         "What follows the report of a deadlock: abort ends the job and wait keeps it for a debugger. off seeks none.";
+    check: bool = "off",
+        "Looks for mistakes in the program's use of MPI. mpiexec --check turns it on.";
     reproducible: bool = "on",
         "Keeps the bits of reductions independent of how ranks are placed on hosts. Off, each host is reduced first.";
     hierarchical: bool = "on",

@@ -41,6 +41,10 @@ const FORM_SHIFT: u32 = 28;
 pub(super) const WITHIN_SIDE: i32 = 1 << 30;
 
 impl Tag {
+    /// No round is internal and persistent, so these are free for a team's last round and for the checking mode.
+    pub const LAST: Self = Self { call: Call::Internal, form: Form::Persistent, sequence: 0 };
+    pub const CHECK: Self = Self { sequence: 1, ..Self::LAST };
+
     #[inline]
     pub fn encode(self) -> i32 {
         ((self.form as u32) << FORM_SHIFT | (self.call as u32) << CALL_SHIFT | (self.sequence % (1 << CALL_SHIFT)))

@@ -77,8 +77,7 @@ impl Team {
 
     /// The team's last round, which matches even if the members have not begun equally many.
     pub fn last(self: &Rc<Self>) -> Round {
-        let tag = Tag { call: Call::Internal, form: Form::Persistent, sequence: 0 };
-        self.round(self.context, tag.encode(), Call::Internal, Form::Blocking)
+        self.round(self.context, Tag::LAST.encode(), Call::Internal, Form::Blocking)
     }
 
     /// A round among a subgroup of `local` that includes us, under a context and a tag that the caller keeps from

@@ -120,7 +120,8 @@ fn other_collective(engine: &Engine, wanted: Envelope, ours: Tag, name: &str, co
                 && theirs.sequence == ours.sequence
                 && *theirs != ours
         };
-        found = found.or(collective(envelope).filter(is_rival));
+        let is_round = |tag: &Tag| ![Tag::LAST, Tag::CHECK].contains(tag);
+        found = found.or(collective(envelope).filter(is_round).filter(is_rival));
     });
     Some(format!("its {name} on {comm} has met another rank's {}", found?).into())
 }

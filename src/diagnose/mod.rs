@@ -2,24 +2,34 @@
 //!
 //! The ranks do it among themselves, by notes, so it works under any launcher and across hosts.
 
+mod check;
 mod describe;
 mod inquiry;
 mod proof;
 mod report;
+#[cfg(test)]
+mod tests;
 mod watch;
 
+pub use check::{Checker, Manner, Part};
 pub use watch::Watch;
 
 use crate::base::fold::Remark;
 use crate::group::Group;
+use crate::sys::stack::Site;
 use crate::wire::Context;
 
 /// What diagnosis asks of the process that it runs in.
 pub trait Host {
     /// The call that this thread is in.
     fn call(&self) -> String;
+    /// The same but quicker, at the start of a call.
+    fn last_call(&self) -> &'static str;
+    fn site(&self) -> Site;
     /// The communicator that owns a context, if the program still holds it.
     fn communicator(&self, context: Context) -> Option<Communicator>;
+    /// Whether the program may call MPI from several threads at once.
+    fn allows_threads(&self) -> bool;
     /// Whether we know of processes outside our job.
     fn knows_other_jobs(&self) -> bool;
     /// Whether a rank can be sent a note. Beyond a link, that fails if the rank has left the job.
@@ -29,6 +39,8 @@ pub trait Host {
     /// Tells the launcher what we are waiting for, if it has asked.
     fn answer_launcher(&self, remark: &dyn Fn() -> Remark);
     fn say(&self, text: &str);
+    /// Lets the program go on, and gives it a failing exit status.
+    fn fail_at_exit(&self);
     fn abort(&self, reason: &str) -> !;
 }
 

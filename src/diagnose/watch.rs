@@ -11,8 +11,8 @@ use super::describe::{Description, is_users};
 use super::inquiry::{Detective, Note, Proof, Subject};
 use super::proof::{Clause, Record, Verdict};
 use super::{Host, report};
-use crate::base::Peer;
 use crate::base::settings::OnDeadlock;
+use crate::base::{Peer, Settings};
 use crate::engine::{Engine, Goal, Mode, Need, Needs, Observer, Unmatched};
 use crate::sys::stack::Site;
 use crate::sys::sync::thread_id;
@@ -78,9 +78,9 @@ impl Watch {
             return IDLE - rank.idle_time();
         }
         detective.answer(rank);
-        let on_deadlock = rank.engine.settings.borrow().deadlock;
+        let Settings { deadlock: on_deadlock, check, .. } = *rank.engine.settings.borrow();
         // Other ranks may have left by now. If the deadlock is real, one that is not leaving finds it.
-        if on_deadlock != OnDeadlock::Off && !rank.host.is_leaving() {
+        if (on_deadlock != OnDeadlock::Off || check) && !rank.host.is_leaving() {
             detective.lead(rank, now).inspect(|proof| rank.announce(proof, on_deadlock));
         }
         detective.patience(now)
@@ -104,7 +104,7 @@ impl Rank {
             self.waits.push(Wait {
                 thread,
                 call: self.host.call(),
-                site: Site::here(),
+                site: self.host.site(),
                 needs: self.engine.needs(goal),
             });
             self.waits.len() - 1
@@ -121,7 +121,7 @@ impl Rank {
         if !self.lucky_sites.is_empty() && matches!(goal, Goal::All(_) | Goal::Any(_)) {
             let needs = self.engine.needs(goal);
             let has_send = needs.iter().flatten().any(|need| self.bufferable(need).is_some());
-            if has_send && self.lucky_sites.contains(&Site::here()) {
+            if has_send && self.lucky_sites.contains(&self.host.site()) {
                 self.buffer(&needs);
             }
         }
@@ -166,7 +166,7 @@ impl Rank {
         let tasks = self.engine.needs_of_tasks()?;
         let mut ways: Vec<_> = self.waits.iter().map(|wait| self.way(&wait.needs)).collect();
         ways.extend((!tasks.is_empty()).then(|| self.way(&[tasks])));
-        let has_threads = self.waits.len() > 1 || (self.engine.thread_multiple.get() && thread::program_has_several());
+        let has_threads = self.waits.len() > 1 || (self.host.allows_threads() && thread::program_has_several());
         Some(Record { activity: self.activity(), ways, has_threads, is_old: false, description: self.describe(first) })
     }
 
@@ -174,6 +174,10 @@ impl Rank {
         let report = |headline| report::deadlock(headline, records, &finding.stuck, self.size);
         match finding.verdict {
             Verdict::Buffer(_) if unwarned.is_empty() => {}
+            Verdict::Buffer(_) if self.engine.settings.borrow().check => {
+                self.host.say(&report::buffering("error", records, unwarned));
+                self.host.fail_at_exit();
+            }
             Verdict::Buffer(_) => self.host.say(&report::buffering("warning", records, unwarned)),
             Verdict::Suspicion => self.host.say(&report(SUSPICION)),
             Verdict::Deadlock if on_deadlock == OnDeadlock::Wait => {

@@ -7,6 +7,7 @@
 mod buffered;
 mod endpoint;
 mod helper;
+mod label;
 mod matching;
 mod neighbour;
 mod receive;
@@ -69,6 +70,7 @@ struct State {
     completions: u64,
     counts: statistics::Counts,
     watch: stall::Watch,
+    labels: label::Labels,
     /// The memory that the copies of buffered standard-mode sends take.
     substituted: usize,
     /// How many of the program's threads sleep on the bell.

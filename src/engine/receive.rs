@@ -214,11 +214,8 @@ impl State {
             Kind::Cancelled => self.complete_cancelled(id),
             Kind::Throttle | Kind::Resume => self.set_throttled(packet.from, packet.header.kind == Kind::Throttle),
             Kind::Substitute => self.substitute(packet, packet.body()),
-            Kind::Note => {
-                // SAFETY: the payload is readable until the packet is consumed.
-                let piece = unsafe { std::slice::from_raw_parts(packet.payload, packet.len) };
-                self.watch.keep_note(packet.from, piece, packet.header.request != 0);
-            }
+            Kind::Note => self.watch.keep_note(packet.from, packet.bytes(), packet.header.request != 0),
+            Kind::Label => self.labels.arrive(packet.send(), packet.bytes()),
             Kind::Eager | Kind::Synchronous | Kind::Offer => unreachable!("these are matched"),
         }
     }
@@ -236,11 +233,13 @@ impl State {
         request.outcome.status = status;
         if packet.header.kind == Kind::Offer {
             self.watch.stirs += 1;
+            self.labels.pass(packet.send(), id);
             return self.accept(id, packet.from, packet.header.request, packet.body(), status.bytes);
         }
         // SAFETY: the payload holds at least these bytes, and the buffer has room for them.
         unsafe { store(&transit.buffer, fold, 0, packet.payload, status.bytes) };
         if packet.header.kind == Kind::Synchronous {
+            self.labels.pass(packet.send(), id);
             self.report_taken(packet.from, packet.header.request, packet.len);
         }
         self.complete(id);
@@ -259,6 +258,9 @@ impl State {
         let payload = SmallVec::from_slice(unsafe { std::slice::from_raw_parts(packet.payload.cast(), packet.len) });
         let arrival = Arrival { from: packet.from, send: packet.header.request, kind: packet.header.kind, payload };
         self.counts.unexpected_messages += 1;
+        if arrival.kind != Kind::Eager {
+            self.labels.mark_early(packet.send());
+        }
         let unexpected = &mut self.unexpected;
         unexpected.bytes += arrival.memory();
         unexpected.queue.push(packet.header.envelope, arrival);
@@ -281,6 +283,7 @@ impl State {
         let is_it = |arrival: &Arrival| arrival.is(cancel.from, send);
         if let Some(arrival) = self.unexpected.queue.withdraw(&cancel.header.envelope, is_it) {
             self.release(&arrival);
+            self.labels.withdraw(cancel.send(), cancel.header.envelope);
             self.send_control(cancel.from, Header::control(Kind::Cancelled, send), &());
         }
     }
@@ -342,6 +345,16 @@ impl Packet {
     fn status(&self) -> Status {
         let bytes = if self.header.kind == Kind::Offer { self.body::<Offer>().len as usize } else { self.len };
         Status::new(self.header.envelope.source, self.header.envelope.tag, bytes)
+    }
+
+    /// The sender, and its request.
+    pub(super) fn send(&self) -> (Peer, u32) {
+        (self.from, self.header.request)
+    }
+
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: the payload is readable until the packet is consumed.
+        unsafe { std::slice::from_raw_parts(self.payload, self.len) }
     }
 
     #[inline(always)]

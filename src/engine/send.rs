@@ -18,6 +18,8 @@ pub enum Mode {
     Standard,
     /// Completes only once a receive has matched, too.
     Synchronous,
+    /// As `Synchronous`, for a standard send: it may be buffered after all, to break a deadlock.
+    Unbuffered,
 }
 
 impl Engine {
@@ -90,9 +92,7 @@ impl Engine {
         }
         let transit = Transit { peer: Some(to), envelope, buffer: buffer.clone(), remaining: buffer.len() };
         let id = state.create(Work::Send(transit, mode), true);
-        if !(state.endpoint(to).0.backlog.is_empty() && state.try_launch(id, mode)) {
-            state.enqueue(to, Queued::Send(id, mode));
-        }
+        state.launch(to, id, mode);
         id
     }
 }
@@ -105,6 +105,13 @@ impl State {
         let (endpoint, _) = self.endpoint(peer);
         if !endpoint.throttled && endpoint.backlog.is_empty() {
             endpoint.allowance = ALLOWANCE;
+        }
+    }
+
+    #[inline]
+    pub(super) fn launch(&mut self, to: Peer, id: RequestId, mode: Mode) {
+        if !(self.endpoint(to).0.backlog.is_empty() && self.try_launch(id, mode)) {
+            self.enqueue(to, Queued::Send(id, mode));
         }
     }
 

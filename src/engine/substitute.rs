@@ -60,6 +60,7 @@ impl State {
         match self.unexpected.queue.find(&packet.header.envelope, |arrival| arrival.is(packet.from, original)) {
             Some(arrival) => {
                 arrival.redirect(send as u32, offer);
+                self.labels.redirect(packet.send(), send as u32);
                 self.report_taken(packet.from, original, offer.len as usize);
             }
             None => self.send_control(packet.from, Header::control(Kind::Cancelled, send as u32), &()),

@@ -1,20 +1,91 @@
-//! What diagnosis learns from the runtime.
+//! What diagnosis learns from the runtime, and the checks and last words that need all of it.
 
 use std::rc::Rc;
 
 use super::{Phase, RUNTIME, Runtime};
 use crate::base::fold::Remark;
-use crate::base::{Peer, mpi};
-use crate::comm::CONTEXTS_PER_TEAM;
-use crate::diagnose::{Communicator, Host, Watch};
-use crate::sys::process::flush_streams;
-use crate::sys::stack;
+use crate::base::{Peer, Result, mpi};
+use crate::comm::{CONTEXTS_PER_TEAM, Comm};
+use crate::diagnose::{Checker, Communicator, Host, Watch};
+use crate::sys::crash::{self, Fault};
+use crate::sys::process::{self, flush_streams};
+use crate::sys::stack::{self, Site};
 use crate::wire::Context;
 
 impl Runtime {
     pub(super) fn start_diagnosis(&self, rank: u32, size: u32) {
         self.engine.set_observer(Rc::new(Watch::new(self.engine.clone(), Box::new(Own(&RUNTIME.0)), rank, size)));
+        if self.engine.settings.borrow().check {
+            self.checker.get_or_init(|| Rc::new(Checker::new(self.engine.clone(), Box::new(Own(&RUNTIME.0)), rank)));
+        }
+        crash::explain_with(explain_crash);
     }
+
+    #[inline(always)]
+    pub fn is_checking(&self) -> bool {
+        self.checker.get().is_some()
+    }
+
+    pub fn checker(&self) -> &Rc<Checker> {
+        self.checker.get().expect("the caller has asked is_checking")
+    }
+
+    /// Settles in the checking mode, and reports what the program has left behind.
+    pub(super) fn audit(&self, world: &Comm) -> Result {
+        let (checker, round) = (self.checker(), world.team.last());
+        // While a session is open, anything may be that session's.
+        let is_last = self.users.get() == 1;
+        let requests = self.requests.live().into_iter().filter_map(|handle| self.requests.borrow(handle).ok()?.active);
+        let unfinished: Vec<_> = requests.filter(|_| is_last).collect();
+        unfinished.iter().for_each(|&id| checker.report_unfinished(id));
+        let counts = [
+            ("communicators", self.comms.live().len()),
+            ("datatypes", self.datatypes.live().len() - self.retired_datatypes.borrow().len()),
+            ("groups", self.groups.live().len()),
+            ("operations", self.ops.live().len()),
+            ("requests", self.requests.live().len() - unfinished.len()),
+            ("windows", self.windows.live().len()),
+            ("files", self.files.live().len()),
+        ];
+        let mut leaks = Vec::new();
+        for (kind, count) in counts {
+            let most = self.engine.block_on(round.allreduce_value(if is_last { count as u32 } else { 0 }, mpi::MAX))?;
+            leaks.extend((most > 0).then(|| format!("{kind}: {most}")));
+        }
+        if world.rank == 0 && !leaks.is_empty() {
+            checker.warn(&format!(
+                "handles were not freed before MPI_Finalize (the most on any rank): {}",
+                leaks.join(", ")
+            ));
+        }
+        // All ranks are here, so what has been withdrawn so far, the program has cancelled.
+        self.engine.take_withdrawn();
+        self.settle(world)?;
+        if is_last {
+            checker.report_unreceived();
+        }
+        Ok(())
+    }
+}
+
+/// Runs in a signal handler, so it borrows nothing.
+fn explain_crash(Fault { address, is_write }: Fault) {
+    const FRAMES: usize = 8;
+    let rt = &RUNTIME.0;
+    let Some(callers) = rt.engine.lock.is_held().then(stack::interrupted_callers).flatten() else { return };
+    let (verb, buffer) = match is_write {
+        Some(true) => ("write", "a receive buffer (or another output argument)"),
+        Some(false) => ("read", "a send buffer (or another input argument)"),
+        None => ("reach", "a buffer"),
+    };
+    let mut text = format!(
+        "ferry: rank {}: {}: cannot {verb} the address {address:#x}: {buffer} is shorter than its count and datatype \
+         say, or has been freed\n",
+        rt.process().me.0,
+        rt.call.get().name
+    );
+    text.extend(callers.iter().take(FRAMES).map(|caller| format!("  called from {caller}\n")));
+    let _ = rustix::io::write(std::io::stderr(), text.as_bytes());
 }
 
 struct Own(&'static Runtime);
@@ -26,11 +97,24 @@ impl Host for Own {
         entry.filter(|name| name.starts_with("MPI_")).unwrap_or_else(|| self.0.call.get().name.into())
     }
 
+    fn last_call(&self) -> &'static str {
+        self.0.call.get().name
+    }
+
+    fn site(&self) -> Site {
+        Site::here()
+    }
+
     fn communicator(&self, context: Context) -> Option<Communicator> {
         let handles = [mpi::COMM_WORLD, mpi::COMM_SELF].into_iter().chain(self.0.comms.live());
         let mut comms = handles.filter_map(|handle| self.0.comms.get(handle).ok());
         let comm = comms.find(|comm| comm.team.context == context - context % CONTEXTS_PER_TEAM)?;
         Some(Communicator { name: comm.to_string(), rank: comm.rank, peers: comm.peers.clone() })
+    }
+
+    /// A session is told that it may, unless it asks for less.
+    fn allows_threads(&self) -> bool {
+        self.0.engine.thread_multiple.get() || !self.0.sessions.live().is_empty()
     }
 
     fn knows_other_jobs(&self) -> bool {
@@ -58,6 +142,10 @@ impl Host for Own {
     fn say(&self, text: &str) {
         flush_streams();
         let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+    }
+
+    fn fail_at_exit(&self) {
+        process::fail_at_exit();
     }
 
     fn abort(&self, reason: &str) -> ! {

@@ -76,6 +76,8 @@ pub struct Runtime {
     /// `MPI_Finalize` is waiting for the other ranks.
     is_leaving: Cell<bool>,
     has_left: Cell<bool>,
+    /// Present in the checking mode.
+    checker: OnceCell<Rc<crate::diagnose::Checker>>,
     pub tools: tools::Tools,
     pub error_codes: RefCell<codes::ErrorCodes>,
     pub self_handler_is_set: Cell<bool>,
@@ -171,6 +173,7 @@ impl Runtime {
             leaves_at_exit: Cell::new(None),
             is_leaving: Cell::new(false),
             has_left: Cell::new(false),
+            checker: OnceCell::new(),
             tools: tools::Tools::default(),
             error_codes: RefCell::default(),
             self_handler_is_set: Cell::new(false),

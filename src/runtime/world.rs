@@ -47,7 +47,12 @@ impl Runtime {
             self.flush_buffers(Handle::NULL, &self.buffer);
         }
         self.is_leaving.set(true);
-        self.settle(&*self.comms.get(mpi::COMM_WORLD)?)?;
+        let world = self.comms.get(mpi::COMM_WORLD)?;
+        if self.is_checking() {
+            self.audit(&world)?
+        } else {
+            self.settle(&world)?
+        }
         self.is_leaving.set(false);
         self.engine.take_lost_error().map_or(Ok(()), Err)?;
         self.retire(Handle::NULL);
@@ -61,7 +66,7 @@ impl Runtime {
     ///
     /// Once all ranks are here, every receive has been posted. A send that is still unmatched, buffered or freed ones
     /// included, will then never be, and we withdraw it where waiting would hang.
-    fn settle(&self, world: &Comm) -> Result {
+    pub(super) fn settle(&self, world: &Comm) -> Result {
         let (engine, is_last) = (&self.engine, self.users.get() == 1);
         let is_busy = u32::from(is_last && !engine.is_settled());
         if engine.block_on(world.team.last().allreduce_value(is_busy, mpi::MAX))? != 0 {

@@ -16,3 +16,4 @@ pub mod signals;
 pub mod copy;
 pub mod socket;
 pub mod stack;
+pub mod crash;

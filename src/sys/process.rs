@@ -4,6 +4,7 @@
 use std::ffi::{CStr, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 /// Makes C's standard streams act on a launcher's pipes as they do on a terminal: a line goes out when it is whole,
 /// and a prompt when the program reads.
@@ -51,6 +52,21 @@ pub fn exit_now(status: i32) -> ! {
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: atexit has no precondition. If our library is unloaded first, the handler runs then.
     unsafe { libc::atexit(handler) };
+}
+
+/// Turns this process's exit status into 1, once the rest of its exit handlers have run too.
+pub fn fail_at_exit() {
+    static PROCESS: OnceLock<u32> = OnceLock::new();
+    extern "C" fn fail() {
+        // A forked child inherits the handler.
+        if PROCESS.get() == Some(&std::process::id()) {
+            // SAFETY: glibc lets a handler call exit. It runs the remaining handlers, and the last status counts.
+            unsafe { libc::exit(1) }
+        }
+    }
+    if PROCESS.set(std::process::id()).is_ok() {
+        at_exit(fail);
+    }
 }
 
 /// Sets a variable for the programs that this process will start.

@@ -50,24 +50,22 @@ impl Site {
 
     /// Such as `ring.c:12 in main`, or without debug information `main+0x4f`. It must be on this thread's stack.
     pub fn locate(self) -> String {
-        let frames = frames();
-        let Some(Frame { function: Some(function), line, .. }) = frames.iter().find(|frame| frame.address == self.0)
-        else {
-            return self.offset();
-        };
-        // SAFETY: it only looks the address up.
-        let start = unsafe { _Unwind_FindEnclosingFunction(self.0 as *mut _) }.addr();
-        match line {
-            Some(line) => format!("{line} in {function}"),
-            None if start != 0 => format!("{function}+{:#x}", self.0 - start),
-            None => self.offset(),
-        }
+        let frames = if self == Self::default() { Vec::new() } else { frames() };
+        frames.iter().find(|frame| frame.address == self.0).map_or_else(|| self.offset(), Frame::name)
     }
 }
 
 /// The exported function of ours that this thread is in.
 pub fn entry_point() -> Option<String> {
     ask_loader(boundary()[0])?.2
+}
+
+/// From a signal handler of ours: the program's frames, innermost first, if the signal came inside one of our calls.
+pub fn interrupted_callers() -> Option<Vec<String>> {
+    let (frames, is_own) = (frames(), |frame: &Frame| OWN_CODE.contains(&frame.address));
+    let handler = frames.iter().take_while(|frame| is_own(frame)).count();
+    let entry = frames.iter().rposition(is_own).filter(|&entry| entry > handler)?;
+    Some(frames[entry + 1..].iter().filter(|frame| frame.address != 0).map(Frame::name).collect())
 }
 
 /// The addresses in the last frame of ours, and in the one that called it.
@@ -100,6 +98,18 @@ struct Frame {
     address: usize,
     function: Option<String>,
     line: Option<String>,
+}
+
+impl Frame {
+    fn name(&self) -> String {
+        // SAFETY: it only looks the address up.
+        let start = unsafe { _Unwind_FindEnclosingFunction(self.address as *mut _) }.addr();
+        match (&self.function, &self.line) {
+            (Some(function), Some(line)) => format!("{line} in {function}"),
+            (Some(function), None) if start != 0 => format!("{function}+{:#x}", self.address - start),
+            _ => Site(self.address).offset(),
+        }
+    }
 }
 
 /// This thread's frames, innermost first. The standard library gives them only as text.

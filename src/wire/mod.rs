@@ -58,6 +58,8 @@ pub enum Kind {
     Substitute,
     /// A piece of what ranks tell each other to find a deadlock. `request` is 1 if another piece follows.
     Note,
+    /// What the checking mode says of the send that follows.
+    Label,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, CheckedBitPattern)]
@@ -93,7 +95,7 @@ impl Header {
     pub fn decode(bytes: &[u8], len: usize) -> Option<Self> {
         let header: Self = bytemuck::checked::try_pod_read_unaligned(bytes).ok()?;
         let valid = match header.kind {
-            Kind::Eager | Kind::Synchronous | Kind::Data | Kind::Note => true,
+            Kind::Eager | Kind::Synchronous | Kind::Data | Kind::Note | Kind::Label => true,
             Kind::Substitute => len == size_of::<Substitute>(),
             Kind::Offer => len == size_of::<Offer>(),
             Kind::Ask => len == size_of::<Ask>(),
