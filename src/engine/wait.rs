@@ -139,6 +139,16 @@ impl Engine {
                 self.sleep(&mut idle, goal, done);
             }
             // Another thread may have done our work while the lock was free.
+            if done() {
+                break;
+            }
+            // After a nap one look is enough, and a whole spin over a link would be hundreds of system calls.
+            if idle.naps > 0 {
+                if !self.progress() {
+                    continue;
+                }
+                idle = Idle::default();
+            }
             match if done() { (true, false) } else { self.spin(done) } {
                 (true, _) => break,
                 (false, true) => idle = Idle::default(),
