@@ -42,6 +42,8 @@ const SHORTEST_WRITE: usize = 64 << 10;
 const LONGEST_WRITE: usize = 256 << 20;
 /// The sleeps with no sign from a peer that we wait for, after which it is called over a stream.
 const NAPS_BEFORE_CALL: u32 = 100;
+/// The false alarms in a row, within one period of the timer, after which we do without the provider's descriptor.
+const MOST_FALSE_ALARMS: u32 = 64;
 /// Idle streams get one poll in so many.
 const STREAM_PERIOD: u32 = 64;
 /// In the watcher's set, a token that is no stream's.
@@ -71,6 +73,7 @@ pub struct Fabric {
     current: Option<(Packet, Source)>,
     /// The buffers of receives, and the bytes still to come.
     exposed: FxHashMap<u32, (Region, usize)>,
+    false_alarms: u32,
     must_poll_streams: bool,
     is_closing: bool,
 }
@@ -112,11 +115,9 @@ impl Fabric {
         contacts: Rc<dyn Contacts>,
         watcher: Arc<Watcher>,
     ) -> Result<Self> {
-        let period =
-            Timespec { tv_sec: 0, tv_nsec: if endpoint.descriptor.is_some() { 20_000_000 } else { 2_000_000 } };
         let watch = || {
             let timer = timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK)?;
-            timerfd_settime(&timer, TimerfdTimerFlags::empty(), &Itimerspec { it_interval: period, it_value: period })?;
+            set_period(&timer, endpoint.descriptor.is_some())?;
             for descriptor in endpoint.descriptor.into_iter().chain([timer.as_fd()]) {
                 epoll::add(&watcher.ready, descriptor, epoll::EventData::new_u64(TOKEN), epoll::EventFlags::IN)?;
             }
@@ -140,6 +141,7 @@ impl Fabric {
             early: FxHashMap::default(),
             current: None,
             exposed: FxHashMap::default(),
+            false_alarms: 0,
             must_poll_streams: false,
             is_closing: false,
         };
@@ -211,6 +213,7 @@ impl Fabric {
         while self.current.is_none()
             && let Some(Completion { context, outcome }) = self.endpoint.poll()
         {
+            self.false_alarms = 0;
             match (self.slots.index_of(context), outcome) {
                 (Some(slot @ ..SEND_SLOTS), _) => self.finish(slot, outcome.err()),
                 (Some(slot), Ok(len)) => self.receive(slot, len),
@@ -267,6 +270,11 @@ impl Fabric {
     fn poll_streams(&mut self) {
         self.current = self.streams.peek().map(|packet| (packet, Source::Streams));
     }
+}
+
+fn set_period(timer: &OwnedFd, has_descriptor: bool) -> rustix::io::Result<Itimerspec> {
+    let period = Timespec { tv_sec: 0, tv_nsec: if has_descriptor { 20_000_000 } else { 2_000_000 } };
+    timerfd_settime(timer, TimerfdTimerFlags::empty(), &Itimerspec { it_interval: period, it_value: period })
 }
 
 fn password(identity: &Identity) -> u64 {
@@ -404,7 +412,12 @@ impl Link for Fabric {
     }
 
     fn prepare_to_sleep(&mut self) {
-        let _ = rustix::io::read(&self.timer, &mut [0; 8]);
+        let has_ticked = rustix::io::read(&self.timer, &mut [0; 8]).is_ok();
+        self.false_alarms = if has_ticked { 0 } else { self.false_alarms.saturating_add(1) };
+        if let Some(descriptor) = self.endpoint.descriptor.take_if(|_| self.false_alarms > MOST_FALSE_ALARMS) {
+            let _ = epoll::delete(&self.watcher.ready, descriptor);
+            let _ = set_period(&self.timer, false);
+        }
         for (&peer, route) in &mut self.routes {
             if let Some(route) = route.as_mut().filter(|route| route.in_flight > 0 || route.is_refused) {
                 route.naps += 1;
