@@ -39,6 +39,7 @@ static void check_opening(void) {
 }
 
 static void check_arguments(void) {
+  MPI_Request request;
   MPI_Status status;
   MPI_File file = open_scratch(), other = open_with(MPI_MODE_RDONLY, NULL, NULL);
   CHECK_CLASS(MPI_File_write(other, data, 1, MPI_INT, &status), MPI_ERR_READ_ONLY);
@@ -58,6 +59,11 @@ static void check_arguments(void) {
   CHECK_CLASS(MPI_File_write(file, data, -1, MPI_INT, &status), MPI_ERR_COUNT);
   CHECK_CLASS(MPI_File_write_at(file, -1, data, 1, MPI_INT, &status), MPI_ERR_ARG);
   CHECK_CLASS(MPI_File_write_at(file, (MPI_Offset)1 << 62, data, 1, MPI_INT, &status), MPI_ERR_ARG);
+  CHECK_CLASS(MPI_File_write_at_all(file, rank == 0 ? -1 : 0, data, 1, MPI_INT, &status), MPI_ERR_ARG);
+  CHECK_CLASS(MPI_File_write_ordered(file, data, rank == size - 1 ? -1 : 0, MPI_INT, &status), MPI_ERR_COUNT);
+  int code = MPI_File_iread_all(file, data, 0, rank == 0 ? MPI_DATATYPE_NULL : MPI_INT, &request);
+  CHECK_CLASS(rank == 0 ? code : MPI_Wait(&request, &status), MPI_ERR_TYPE);
+  OK(MPI_File_set_size(file, 0));
   CHECK_CLASS(MPI_File_seek(file, -1, MPI_SEEK_CUR), MPI_ERR_ARG);
   CHECK_CLASS(MPI_File_seek_shared(file, -1, MPI_SEEK_END), MPI_ERR_ARG);
   CHECK_CLASS(MPI_File_read_all_end(file, data, &status), MPI_ERR_IO);

@@ -6,9 +6,11 @@
 use std::rc::Rc;
 
 use crate::base::{Culprit, Handle, Result, Status, kind};
-use crate::datatype::{Buffer, Datatype};
+use crate::datatype::Datatype;
 use crate::io::{Access, Company, Direction, File, Position, Transfer};
 use crate::runtime::Runtime;
+
+type Type = Result<Rc<Datatype>>;
 
 macro_rules! accesses {
     ($($name:ident: $direction:ident, $position:ident $(($offset:ident))?, $company:ident;)*) => {$(
@@ -16,32 +18,32 @@ macro_rules! accesses {
             use super::*;
 
             unsafe fn prepare(
-                file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+                file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
             ) -> Result<Transfer> {
                 // SAFETY: the module's contract.
-                let buffer = unsafe { Buffer::new(address, count, datatype)? };
-                let access = Access { direction: Direction::$direction, address, datatype: datatype.clone(), count, buffer };
-                file.prepare(access, Position::$position $(($offset))?, Company::$company)
+                let access = unsafe { Access::new(address, count, datatype) };
+                file.prepare(Direction::$direction, access, Position::$position $(($offset))?, Company::$company)
             }
 
             pub unsafe fn blocking(
-                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
                 status: &mut Option<Status>,
             ) -> Result {
                 // SAFETY: the module's contract.
-                report(unsafe { prepare(file, $($offset,)? address, count, datatype) }.and_then(Transfer::finish), status)
+                let transfer = unsafe { prepare(file, $($offset,)? address, count, datatype) };
+                report(transfer.and_then(Transfer::finish), status)
             }
 
             pub unsafe fn nonblocking(
-                rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+                rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
             ) -> Result<Handle<kind::Request>> {
                 // SAFETY: the module's contract.
                 let transfer = unsafe { prepare(file, $($offset,)? address, count, datatype)? };
-                rt.nonblocking(transfer.start(), Culprit::File(file.handle.get()))
+                rt.nonblocking(transfer.start()?, Culprit::File(file.handle.get()))
             }
 
             pub unsafe fn begin(
-                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: usize, datatype: &Rc<Datatype>,
+                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
             ) -> Result {
                 // SAFETY: the module's contract.
                 file.begin_split(|| unsafe { prepare(file, $($offset,)? address, count, datatype) })

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::descriptor::{Batch, Piece};
 use super::view::Place;
 use super::{Direction, File, View, agree, natural};
-use crate::base::{Result, Status};
+use crate::base::{Error, Result, Status, mpi};
 use crate::coll::Round;
 use crate::datatype::{Buffer, Datatype, Lease};
 use crate::engine::RequestId;
@@ -30,40 +30,88 @@ pub enum Company {
 
 /// What the program asks to have moved.
 pub struct Access {
-    pub direction: Direction,
-    /// The argument from which `buffer` was made.
-    pub address: *mut u8,
-    pub datatype: Rc<Datatype>,
-    pub count: usize,
-    pub buffer: Buffer,
+    pub(super) address: *mut u8,
+    count: usize,
+    pub(super) datatype: Rc<Datatype>,
+    pub(super) buffer: Buffer,
+}
+
+impl Access {
+    /// # Safety
+    /// The memory stays valid until the access completes.
+    pub unsafe fn new(address: *mut u8, count: Result<usize>, datatype: Result<Rc<Datatype>>) -> Result<Self> {
+        let (count, datatype) = (count?, datatype?);
+        // SAFETY: the caller's promise.
+        Ok(Self { address, count, buffer: unsafe { Buffer::new(address, count, &datatype)? }, datatype })
+    }
+
+    fn of_nothing() -> Self {
+        Self { address: std::ptr::null_mut(), count: 0, datatype: Datatype::of(mpi::BYTE), buffer: Buffer::EMPTY }
+    }
 }
 
 /// An access that has its place in the file.
 pub struct Transfer {
     pub(super) file: Rc<File>,
-    pub(super) access: Access,
+    pub(super) direction: Direction,
+    access: Access,
     pub(super) place: Place,
     pub(super) is_atomic: bool,
     view: Rc<View>,
     round: Option<Round>,
+    /// What was wrong with the arguments of a collective.
+    refusal: Option<Error>,
     in_background: bool,
 }
 
 impl File {
-    pub fn prepare(self: &Rc<Self>, access: Access, position: Position, company: Company) -> Result<Transfer> {
-        self.permit(access.direction)?;
+    /// A wrong argument of a collective does not fail here: the other members are on their way, and must hear of it.
+    pub fn prepare(
+        self: &Rc<Self>,
+        direction: Direction,
+        access: Result<Access>,
+        position: Position,
+        company: Company,
+    ) -> Result<Transfer> {
+        self.permit(direction)?;
+        if !matches!(position, Position::Shared) {
+            self.require_random_access()?;
+        }
         let view = self.view();
-        let len = view.representation.len(&self.team.engine, &access.datatype, access.count)?;
-        let distance = view.etypes(len)?;
+        let (access, place, refusal) = match self.locate(&view, direction, access, position, company) {
+            Ok((access, place)) => (access, place, None),
+            Err(error) if company == Company::Independent => return Err(error),
+            Err(error) => (Access::of_nothing(), Place::default(), Some(error)),
+        };
+        let round = (company == Company::Collective).then(|| self.team.internal());
+        let (file, is_atomic) = (self.clone(), self.is_atomic());
+        Ok(Transfer { file, direction, access, place, is_atomic, view, round, refusal, in_background: false })
+    }
+
+    /// Finds the place of an access, and moves the file pointer past it.
+    fn locate(
+        &self,
+        view: &View,
+        direction: Direction,
+        access: Result<Access>,
+        position: Position,
+        company: Company,
+    ) -> Result<(Access, Place)> {
+        let measured = access.and_then(|access| {
+            let len = view.representation.len(&self.team.engine, &access.datatype, access.count)?;
+            Ok((access, len, view.etypes(len)?))
+        });
+        let distance = measured.as_ref().map_or(0, |&(_, _, distance)| distance);
         let start = match (position, company) {
-            (Position::Explicit(offset), _) => self.require_random_access().and_then(|()| natural("offset", offset))?,
-            (Position::Individual, _) => self.position()?,
+            (Position::Explicit(offset), _) => natural("offset", offset)?,
+            (Position::Individual, _) => self.pointer.get(),
             (Position::Shared, Company::Independent) => self.shared.advance(distance)?,
             (Position::Shared, Company::Collective) => self.shared.advance_in_order(distance)?,
         };
+        let (access, len, _) = measured?;
         let place = view.place(start, len)?;
         ensure!(
-            place.len == len || access.direction == Direction::Read,
+            place.len == len || direction == Direction::Read,
             ERR_TYPE,
             "the view's filetype is empty, so {len} bytes cannot be written to {}",
             self.descriptor
@@ -71,22 +119,13 @@ impl File {
         if let Position::Individual = position {
             self.pointer.set(start + distance);
         }
-        let round = (company == Company::Collective).then(|| self.team.internal());
-        Ok(Transfer {
-            file: self.clone(),
-            access,
-            place,
-            is_atomic: self.is_atomic(),
-            view,
-            round,
-            in_background: false,
-        })
+        Ok((access, place))
     }
 
     pub fn begin_split(&self, transfer: impl FnOnce() -> Result<Transfer>) -> Result {
         let name = &self.descriptor;
         ensure!(self.split.get().is_none(), ERR_IO, "a split collective on {name} has begun, and must end first");
-        self.split.set(Some(transfer()?.start()));
+        self.split.set(Some(transfer()?.start()?));
         Ok(())
     }
 
@@ -103,15 +142,17 @@ impl Transfer {
         self.file.team.engine.block_on(self.run())
     }
 
-    /// The nonblocking form.
-    pub fn start(mut self) -> RequestId {
+    /// The nonblocking form. One that was refused fails at once, and plays its part with no one waiting for it.
+    pub fn start(mut self) -> Result<RequestId> {
+        let (engine, refusal) = (self.file.team.engine.clone(), self.refusal.clone());
         self.in_background = true;
         self.file.pending.update(|count| count + 1);
-        self.file.team.engine.clone().spawn(async move {
+        let id = engine.spawn(async move {
             let outcome = self.run().await;
             self.file.pending.update(|count| count - 1);
-            outcome
-        })
+            if self.refusal.is_some() { Ok(Status::EMPTY) } else { outcome }
+        });
+        refusal.map_or(Ok(id), Err).inspect_err(|_| engine.detach(id))
     }
 
     /// A member of a collective that fails still plays its part, with no data of its own.
@@ -124,9 +165,7 @@ impl Transfer {
             None => self.independently(&data?).await,
         };
         let bytes = match (moved, &converted) {
-            (Ok(len), Ok(Some(converted))) if self.access.direction == Direction::Read => {
-                self.convert(converted, len).await
-            }
+            (Ok(len), Ok(Some(converted))) if self.direction == Direction::Read => self.convert(converted, len).await,
             (Ok(_), Ok(Some(_))) => Ok(self.access.buffer.len()),
             (moved, _) => moved,
         };
@@ -139,11 +178,12 @@ impl Transfer {
 
     /// Room for the data in the file's representation, if that is not the program's. For a write it is filled.
     async fn export(&self) -> Result<Option<Lease<'_>>> {
-        if !self.view.representation.converts(self.access.direction) {
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        if !self.view.representation.converts(self.direction) {
             return Ok(None);
         }
         let converted = self.file.team.engine.spare.lease(self.place.len)?;
-        if self.access.direction == Direction::Write {
+        if self.direction == Direction::Write {
             self.convert(&converted, self.place.len).await?;
         }
         Ok(Some(converted))
@@ -151,13 +191,21 @@ impl Transfer {
 
     async fn convert(&self, converted: &Lease<'_>, len: usize) -> Result<usize> {
         // SAFETY: the lease is as long as the place, and no more than that is moved.
-        unsafe { self.view.representation.convert(&self.file.team.engine, &self.access, converted.address(), len) }
-            .await
+        unsafe {
+            self.view.representation.convert(
+                &self.file.team.engine,
+                self.direction,
+                &self.access,
+                converted.address(),
+                len,
+            )
+        }
+        .await
     }
 
     /// Moves the data in batches, through a buffer if it is scattered in memory. An atomic access is one batch.
     pub(super) async fn independently(&self, data: &Buffer) -> Result<usize> {
-        let (direction, len) = (self.access.direction, self.place.len);
+        let (direction, len) = (self.direction, self.place.len);
         let is_staged = data.contiguous().is_none();
         let most_bytes = if is_staged && !self.is_atomic { len.min(self.file.hints.get().buffer_size) } else { len };
         let most_pieces = if self.is_atomic { usize::MAX } else { PIECES_PER_BATCH };
@@ -192,7 +240,7 @@ impl Transfer {
     }
 
     pub(super) async fn run_batch(&self, pieces: Vec<Piece>) -> Result<usize> {
-        let (file, batch) = (&self.file, Batch { direction: self.access.direction, pieces, is_atomic: self.is_atomic });
+        let (file, batch) = (&self.file, Batch { direction: self.direction, pieces, is_atomic: self.is_atomic });
         if self.in_background {
             return file.worker.run(&file.team, &file.descriptor, batch).await;
         }

@@ -54,7 +54,7 @@ impl Transfer {
             return self.independently(&data?).await;
         }
         let is_ascending = self.place.ascending_runs.is_some();
-        let limit = if self.access.direction == Direction::Read { self.file.size() } else { Ok(NOWHERE) };
+        let limit = if self.direction == Direction::Read { self.file.size() } else { Ok(NOWHERE) };
         let (data, limit) = (limit.clone().and(data), limit.unwrap_or(0));
         let nothing = Place::default();
         let offered = if data.is_ok() && is_ascending { &self.place } else { &nothing };
@@ -113,7 +113,7 @@ impl Transfer {
         // SAFETY: the runs lie within the window, and the room outlives this step.
         let in_room = |layout: &Layout| unsafe { Buffer::with_layout(room, layout.clone()) };
         let theirs = layouts.as_ref().map_or(Blocks::NONE, |all| Blocks::Listed(all.iter().map(in_room).collect()));
-        if self.access.direction == Direction::Write {
+        if self.direction == Direction::Write {
             let received = round.alltoallv(Some(&ours), &theirs).await;
             layouts.and(received)?;
             return self.run_whole(merge(lists, 0, window, room)).await;

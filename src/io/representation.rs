@@ -123,18 +123,19 @@ impl Representation {
     pub(super) async unsafe fn convert(
         &self,
         engine: &Engine,
+        direction: Direction,
         access: &Access,
         filed: *mut u8,
         len: usize,
     ) -> Result<usize> {
         if let Self::Registered(registered) = self {
-            return registered.convert(engine, access, filed, len).await;
+            return registered.convert(engine, direction, access, filed, len).await;
         }
         let signature = access.datatype.signature();
         let native = signature.at_external(len).bytes;
         // SAFETY: the caller's promise.
         unsafe {
-            match access.direction {
+            match direction {
                 Direction::Read => access.buffer.unpack_external(signature, 0..native, filed),
                 Direction::Write => access.buffer.pack_external(signature, 0..native, filed)?,
             }
@@ -165,8 +166,15 @@ impl Registered {
     }
 
     /// Calls the program's function as few times as its count, which may be an `int`, allows.
-    async fn convert(&self, engine: &Engine, access: &Access, filed: *mut u8, len: usize) -> Result<usize> {
-        let function = self.function(access.direction).expect("the representation converts");
+    async fn convert(
+        &self,
+        engine: &Engine,
+        direction: Direction,
+        access: &Access,
+        filed: *mut u8,
+        len: usize,
+    ) -> Result<usize> {
+        let function = self.function(direction).expect("the representation converts");
         let (signature, handle) = (access.datatype.signature(), access.datatype.handle.get());
         let (mut position, mut done) = (0, 0);
         loop {
