@@ -56,7 +56,7 @@ fn by_partner(members: &[(u32, (i32, i32))]) -> Vec<(Vec<u32>, String)> {
         absolute.entry(partner).or_default().push(rank);
         relative.entry(distance).or_default().push(rank);
     }
-    if absolute.len() <= relative.len().max(3).min(VARIANTS) {
+    if absolute.len() <= relative.len().clamp(3, VARIANTS) {
         absolute.into_iter().map(|(partner, ranks)| (ranks, format!("rank {partner}"))).collect()
     } else if relative.len() <= VARIANTS {
         relative.into_iter().map(|(distance, ranks)| (ranks, format!("its own rank {distance:+}"))).collect()

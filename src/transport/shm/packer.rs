@@ -18,7 +18,8 @@ pub const LONG_PAYLOAD: usize = 4 << 10;
 const PAYLOADS_PER_PROBE: u32 = 32;
 /// The time in which a reader gets as many bytes from memory, and a margin.
 const SLOW_PROBE: Duration = Duration::from_nanos(550);
-/// An interrupt or a page fault makes a probe slow too, so it takes this many in a row.
+/// An interrupt makes a probe slow, and lines that the reader has evicted make one quick. So slow probes must lead by
+/// this many, and their lead may grow to twice that.
 const SLOW_PROBES: u32 = 3;
 
 #[derive(Default)]
@@ -39,7 +40,10 @@ impl Packer {
                 let start = Instant::now();
                 to.write_bytes(0, LONG_PAYLOAD);
                 fence(Ordering::SeqCst);
-                self.slow_probes = if start.elapsed() > SLOW_PROBE { self.slow_probes.saturating_add(1) } else { 0 };
+                self.slow_probes = match start.elapsed() > SLOW_PROBE {
+                    true => (self.slow_probes + 1).min(2 * SLOW_PROBES),
+                    false => self.slow_probes.saturating_sub(1),
+                };
             }
             if self.slow_probes >= SLOW_PROBES { pack_streaming(buffer, to) } else { buffer.pack(0, to, buffer.len()) }
         }

@@ -46,6 +46,7 @@ fn present(path: &Path) -> bool {
     if !path.exists() {
         assert!(env::var_os("CI").is_none(), "{} is missing", path.display());
         // The harness would swallow `eprintln!`.
+        #[allow(clippy::explicit_write, reason = "the test runner hides what eprintln! prints")]
         writeln!(io::stderr(), "skipped: the comparison with {} (see abi/fetch-references)", path.display()).unwrap();
     }
     path.exists()
