@@ -25,6 +25,9 @@ const DEFERENCE: Duration = Duration::from_millis(1200);
 /// The silence after which the ranks that have not answered are taken to be busy.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// The answers after which a survey asks all of the leader's host at once, as a long chain would take many turns.
+const LONG_CHAIN: usize = 8;
+
 /// In place of a call site: the key under which a suspected deadlock is warned of.
 const SUSPICION: &str = "";
 
@@ -67,6 +70,7 @@ pub trait Subject {
     fn record(&mut self, locate: bool) -> Option<Record>;
     fn activity(&self) -> u64;
     fn may_ask(&self, rank: u32) -> bool;
+    fn is_neighbour(&self, rank: u32) -> bool;
     fn send(&mut self, to: u32, note: &Note);
     fn buffer_sends(&mut self);
 }
@@ -249,7 +253,10 @@ impl Detective {
             _ => return self.inquiry = None,
         }
         let is_survey = matches!(inquiry.wave, Wave::Survey { .. });
-        let further = if is_survey { record.awaited() } else { Ranks::new() };
+        let mut further = if is_survey { record.awaited() } else { Ranks::new() };
+        if is_survey && inquiry.records.len() == LONG_CHAIN {
+            further.extend((0..self.size).filter(|&rank| subject.is_neighbour(rank)));
+        }
         inquiry.awaited.remove(&from);
         inquiry.records.insert(from, record);
         inquiry.last_heard = now;

@@ -215,6 +215,10 @@ impl Subject for Rank {
         self.host.may_ask(rank)
     }
 
+    fn is_neighbour(&self, rank: u32) -> bool {
+        self.engine.is_neighbour(Peer(rank))
+    }
+
     fn send(&mut self, to: u32, note: &Note) {
         self.engine.send_note(Peer(to), &postcard::to_stdvec(note).expect("a note is plain data"));
     }

@@ -13,6 +13,7 @@
 
 #define WORLD MPI_COMM_WORLD
 #define WORDS (1 << 21)
+#define BATCH 10000
 
 static int out[WORDS + 128], in[WORDS];
 static MPI_Request request = MPI_REQUEST_NULL;
@@ -99,9 +100,11 @@ static void flood_with(int count, int words) {
     }
     for (int found = 0; !found;) MPI_Iprobe(1, 1, WORLD, &found, MPI_STATUS_IGNORE);
     MPI_Recv(in, 1, MPI_INT, 1, 1, WORLD, MPI_STATUS_IGNORE);
-    for (int i = 0; i < count; i++) {
-        MPI_Recv(in, words, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
-        CHECK(in[0] == i && in[words - 1] == i + words - 1);
+    /* In batches, since a round trip for each would take long on a busy machine. */
+    for (int first = 0; first < count; first += BATCH) {
+        for (int i = 0; i < BATCH; i++) MPI_Irecv(in + i * words, words, MPI_INT, 1, 0, WORLD, &requests[i]);
+        MPI_Waitall(BATCH, requests, MPI_STATUSES_IGNORE);
+        for (int i = 0; i < BATCH; i++) CHECK(in[i * words] == first + i && in[(i + 1) * words - 1] == first + i + words - 1);
     }
     getrusage(RUSAGE_SELF, &usage);
     printf("%ld MiB\n", usage.ru_maxrss >> 10);

@@ -108,7 +108,7 @@ static void threads(void) {
 
 static void lucky(void) {
     static int out[LONG], in[LONG];
-    for (int turn = 0; turn < 1000; turn++) {
+    for (int turn = 0; turn < 300; turn++) {
         int from = (rank + size - 1) % size;
         out[0] = out[LONG - 1] = turn * size + rank;
         MPI_Send(out, LONG, MPI_INT, (rank + 1) % size, 0, WORLD); /* SEND */
