@@ -124,6 +124,21 @@ static void mistakes(void) {
   CHECK(received[2] == 3 && received[3] == 0);
   wait_and_free(2, requests);
 }
+
+static void empty_partitions_arrive_when_ready(void) {
+  MPI_Request requests[2];
+  int arrived;
+  MPI_Precv_init(NULL, 2, 0, MPI_INT, rank, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
+  MPI_Psend_init(NULL, 2, 0, MPI_INT, rank, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[1]);
+  MPI_Startall(2, requests);
+  for (int partition = 0; partition < 2; partition++) {
+    MPI_Parrived(requests[0], partition, &arrived);
+    CHECK(!arrived);
+    MPI_Pready(partition, requests[1]);
+    while (!arrived) MPI_Parrived(requests[0], partition, &arrived);
+  }
+  wait_and_free(2, requests);
+}
 #endif
 
 int main(int argc, char **argv) {
@@ -134,6 +149,7 @@ int main(int argc, char **argv) {
   ready_partitions_move(1);
   ready_partitions_move(10000);
   matching();
+  empty_partitions_arrive_when_ready();
   no_process();
   mistakes();
 #endif

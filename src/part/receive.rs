@@ -31,7 +31,8 @@ impl Receiver {
 
     pub fn start(self: Rc<Self>) -> RequestId {
         self.receives.take();
-        self.engine.clone().spawn(async move {
+        // Like any receive, it is not work of ours to finish until its sender acts.
+        self.engine.clone().spawn_service(async move {
             match self.ours.peer {
                 Some(peer) => self.receive(peer).await,
                 None => Ok(Status::PROC_NULL),
@@ -75,9 +76,14 @@ impl Receiver {
     /// Whether one of our partitions is whole. `is_active` says that a round has started and not been waited for.
     pub fn has_arrived(&self, partition: i32, is_active: bool) -> Result<bool> {
         let (engine, ours) = (&self.engine, self.ours.partition_len());
-        let start = self.ours.index(partition)? * ours;
+        let index = self.ours.index(partition)?;
         let is_whole = |receives: &Vec<RequestId>| {
-            let theirs = (self.setup.get().len as usize).max(1);
+            // Empty partitions have no bytes to overlap by, so they share out the sender's evenly.
+            let (ours, theirs) = match ours {
+                0 => (receives.len(), self.ours.partitions),
+                _ => (ours, (self.setup.get().len as usize).max(1)),
+            };
+            let start = index * ours;
             let overlapping = receives.iter().take((start + ours).div_ceil(theirs)).skip(start / theirs);
             overlapping.rev().all(|&id| engine.is_done(id))
         };
