@@ -17,7 +17,8 @@ pub const INLINE: usize = copy::SHORT;
 /// Small enough that the writer fills several while the reader empties one.
 pub const MAX_PAYLOAD: usize = 32 << 10;
 
-#[repr(C, align(4096))]
+#[repr(C)]
+#[cfg_attr(not(loom), repr(align(4096)))]
 pub struct Ring {
     bytes: Handed<[u8; BYTES as usize]>,
     slots: [Slot; SLOTS as usize],
