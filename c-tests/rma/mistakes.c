@@ -81,6 +81,7 @@ static void arguments(MPI_Win win) {
   CHECK_CLASS(MPI_Get(fetched, 1, MPI_INT, 0, 0, 2, MPI_INT, win), MPI_ERR_TRUNCATE);
   CHECK_CLASS(MPI_Accumulate(data, 1, MPI_INT, 0, 0, 1, MPI_FLOAT, MPI_SUM, win), MPI_ERR_TYPE);
   CHECK_CLASS(MPI_Accumulate(data, 1, MPI_FLOAT, 0, 0, 1, MPI_FLOAT, MPI_BAND, win), MPI_ERR_OP);
+  CHECK_CLASS(MPI_Accumulate(data, 0, MPI_BYTE, 0, 0, 0, MPI_BYTE, MPI_SUM, win), MPI_SUCCESS);
   CHECK_CLASS(MPI_Accumulate(data, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_NO_OP, win), MPI_ERR_OP);
   CHECK_CLASS(MPI_Compare_and_swap(data, data + 1, fetched, MPI_FLOAT, 0, 0, win), MPI_ERR_TYPE);
   CHECK_CLASS(MPI_Win_attach(win, data, 4), MPI_ERR_RMA_FLAVOR);

@@ -56,7 +56,7 @@ operation!(accumulate, raccumulate: |rt, win, is_awaited| (
     ensure!(op.predefined() != Some(mpi::NO_OP), ERR_OP, "op is MPI_NO_OP, which is only for the calls that fetch");
     // SAFETY: the module's contract.
     let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
-    let how = accumulation(rt, op, datatype)?;
+    let how = accumulation(rt, op, count, datatype)?;
     check_element("origin_datatype", &origin, origin_type, datatype, op)?;
     win.accumulate(how, &origin, None, Remote { rank, displacement, count, datatype }, is_awaited)
 });
@@ -66,7 +66,7 @@ operation!(get_accumulate, rget_accumulate: |rt, win, is_awaited| (
     result_address: *mut u8, result_count: usize, result_type: &Rc<Datatype>,
     rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>, op: &Rc<Op>
 ) {
-    let (how, target) = (accumulation(rt, op, datatype)?, Remote { rank, displacement, count, datatype });
+    let (how, target) = (accumulation(rt, op, count, datatype)?, Remote { rank, displacement, count, datatype });
     // SAFETY: the module's contract.
     let result = unsafe { Buffer::new(result_address, result_count, result_type)? };
     check_element("result_datatype", &result, result_type, datatype, op)?;
@@ -79,7 +79,7 @@ operation!(get_accumulate, rget_accumulate: |rt, win, is_awaited| (
         check_element("origin_datatype", &origin, &origin_type, datatype, op)?;
         // The result is all of the target's buffer, even if the origin's is shorter.
         if origin.len() < datatype.bytes(count)? {
-            let fetch = accumulation(rt, &*rt.ops.get(mpi::NO_OP)?, datatype)?;
+            let fetch = accumulation(rt, &*rt.ops.get(mpi::NO_OP)?, count, datatype)?;
             rt.engine.wait(win.accumulate(fetch, &Buffer::EMPTY, Some(&result), target, true)?).result()?;
         }
     }
@@ -98,7 +98,7 @@ pub unsafe fn fetch_and_op(
     win: &Rc<Window>,
 ) -> Result {
     ensure!(datatype.alias().is_some(), ERR_TYPE, "datatype is {datatype}, but must be a predefined one");
-    let how = accumulation(rt, op, datatype)?;
+    let how = accumulation(rt, op, 1, datatype)?;
     // SAFETY: the module's contract.
     let (origin, result) =
         unsafe { (Buffer::new(address, how.writes().into(), datatype)?, Buffer::new(result_address, 1, datatype)?) };
@@ -128,23 +128,25 @@ pub unsafe fn compare_and_swap(
 
 /// How `op` applies to the elements of the target's datatype.
 #[inline(always)]
-fn accumulation(rt: &Runtime, op: &Op, datatype: &Datatype) -> Result<Accumulation> {
-    let (element, kernel) = match datatype.alias() {
-        Some(named) if datatype.size() > 0 => (named.handle, op.one_sided_kernel(datatype)?),
-        _ => derived_kernel(rt, op, datatype)?,
-    };
-    let op = op.predefined().ok_or_else(|| error!(ERR_OP, "op is user-defined, but must be a predefined operation"))?;
-    Ok(Accumulation { op, element, kernel })
+fn accumulation(rt: &Runtime, op: &Op, count: usize, datatype: &Datatype) -> Result<Accumulation> {
+    let handle =
+        op.predefined().ok_or_else(|| error!(ERR_OP, "op is user-defined, but must be a predefined operation"))?;
+    match datatype.alias() {
+        Some(named) if count > 0 && datatype.size() > 0 => {
+            Ok(Accumulation { op: handle, element: named.handle, kernel: op.one_sided_kernel(datatype)? })
+        }
+        _ => unusual_accumulation(rt, handle, count, datatype),
+    }
 }
 
 #[inline(never)]
-fn derived_kernel(rt: &Runtime, op: &Op, datatype: &Datatype) -> Result<(Handle<kind::Datatype>, Kernel)> {
-    if datatype.size() == 0 {
-        // Any kernel will do for a type that holds nothing.
-        return Ok((mpi::BYTE, rt.ops.get(mpi::REPLACE)?.one_sided_kernel(&*rt.datatypes.get(mpi::BYTE)?)?));
-    }
-    let element = element_of("target_datatype", datatype)?.handle;
-    Ok((element, op.one_sided_kernel(&*rt.datatypes.get(element)?)?))
+fn unusual_accumulation(rt: &Runtime, op: Handle<kind::Op>, count: usize, datatype: &Datatype) -> Result<Accumulation> {
+    // With no element to apply it to, every operation suits every type.
+    let (op, element) = match count == 0 || datatype.size() == 0 {
+        true => (if op == mpi::NO_OP { op } else { mpi::REPLACE }, mpi::BYTE),
+        false => (op, element_of("target_datatype", datatype)?.handle),
+    };
+    Ok(Accumulation { op, element, kernel: rt.ops.get(op)?.one_sided_kernel(&*rt.datatypes.get(element)?)? })
 }
 
 /// The standard wants the target's own element type. Another name for it does no harm, nor does any type that is

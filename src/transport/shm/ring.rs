@@ -40,14 +40,20 @@ pub struct Apart<T>(pub T);
 struct Slot {
     /// How many packets the ring has carried, with this one.
     stamp: AtomicU32,
+    label: Handed<Label>,
     entry: Handed<Entry>,
 }
 
-#[derive(Default)]
-#[repr(C, packed(4))]
-struct Entry {
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Label {
     len: u16,
     from: u16,
+}
+
+#[derive(Default)]
+#[repr(C)]
+struct Entry {
     header: Header,
     inline: [u8; INLINE],
 }
@@ -133,8 +139,7 @@ impl<'a> Writer<'a> {
             // last packet's are still missing the cache.
             let Header { envelope, kind, request } = header;
             let to = &raw mut (*entry).header;
-            (&raw mut (*entry).len).write_volatile(len as u16);
-            (&raw mut (*entry).from).write_volatile(from);
+            slot.label.to_write().write(Label { len: len as u16, from });
             (&raw mut (*to).envelope.context).write_volatile(envelope.context);
             (&raw mut (*to).envelope.source).write_volatile(envelope.source);
             (&raw mut (*to).envelope.tag).write_volatile(envelope.tag);
@@ -227,10 +232,11 @@ impl<'a> Reader<'a> {
     /// Only after `has_packet`.
     #[inline(always)]
     pub fn peek(&mut self) -> Found {
-        let entry = self.ring.slot(self.at).entry.to_read();
+        let slot = self.ring.slot(self.at);
+        let (label, entry) = (slot.label.to_read(), slot.entry.to_read());
         // SAFETY: the stamp shows that the writer has finished, and no one writes here again before `consume`.
         unsafe {
-            let len = (*entry).len as usize;
+            let len = (*label).len as usize;
             let start;
             (start, self.next) = self.at.advance(len);
             if len > MAX_PAYLOAD / 8 {
@@ -242,7 +248,7 @@ impl<'a> Reader<'a> {
             } else {
                 self.ring.bytes.to_read().cast::<u8>().add(start)
             };
-            Found { from: (*entry).from, header: (*entry).header, payload, len }
+            Found { from: (*label).from, header: (*entry).header, payload, len }
         }
     }
 
