@@ -78,10 +78,21 @@ static void persistent_ones_read_at_start_and_start_in_any_order(void) {
 }
 #endif
 
+static void a_blocking_call_passes_a_nonblocking_one(void) {
+  MPI_Request request;
+  int one = 1, sum = 0;
+  if (rank == 0) MPI_Barrier(WORLD);
+  MPI_Iallreduce(&one, &sum, 1, MPI_INT, MPI_SUM, WORLD, &request);
+  if (rank != 0) MPI_Barrier(WORLD);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  CHECK_EQ(sum, size);
+}
+
 int main(int argc, char **argv) {
   start(&argc, &argv);
   if (size > 1) starting_is_local();
   arguments_may_be_freed();
+  a_blocking_call_passes_a_nonblocking_one();
 #if MPI_VERSION >= 4
   persistent_ones_read_at_start_and_start_in_any_order();
 #endif

@@ -70,7 +70,11 @@ pub fn get_of_comm(rt: &Runtime, comm: Handle<kind::Comm>, key: Key) -> Result<(
         mpi::WTIME_IS_GLOBAL => Some(Attribute::Int(0)),
         mpi::LASTUSEDCODE => Some(Attribute::ErrorCode(rt.error_codes.borrow().last_class())),
         mpi::APPNUM => boot.as_ref().and_then(|boot| boot.app_number).map(|number| Attribute::Int(number as i32)),
-        mpi::UNIVERSE_SIZE => boot.as_ref().map(|boot| Attribute::Int(boot.universe_size as i32)),
+        // A universe that the job fills would tell programs that they cannot spawn, and they can.
+        mpi::UNIVERSE_SIZE => boot
+            .as_ref()
+            .filter(|boot| boot.universe_size > boot.size)
+            .map(|boot| Attribute::Int(boot.universe_size as i32)),
         _ => return get(rt, comm, key),
     };
     Ok((value, value.is_some()))

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use crate::base::{Culprit, Handle, Result, kind, mpi};
 use crate::datatype::{Buffer, Class, Datatype, Named};
 use crate::engine::RequestId;
-use crate::op::{Kernel, Op};
+use crate::op::Op;
 use crate::rma::{Accumulation, Remote, Window};
 use crate::runtime::Runtime;
 use crate::{ensure, error};

@@ -22,9 +22,9 @@ pub struct Team {
     /// Where the processes of our own job run.
     pub hosts: Rc<Placement>,
     spread: OnceCell<Spread>,
-    calls: Cell<u32>,
-    /// Counted apart, since they keep their tags for as long as the program likes.
-    persistent_calls: Cell<u32>,
+    /// By form. Persistent calls keep their tags for as long as the program likes, and programs rely on a blocking
+    /// call passing a nonblocking one, as it does in MPICH and Open MPI.
+    calls: [Cell<u32>; 3],
 }
 
 /// One call's use of a team. It may run any number of collectives, one after another.
@@ -53,8 +53,8 @@ impl Team {
         rank: usize,
         hosts: Rc<Placement>,
     ) -> Self {
-        let (spread, calls, persistent_calls) = Default::default();
-        Self { engine, context, local, remote, rank, hosts, spread, calls, persistent_calls }
+        let (spread, calls) = Default::default();
+        Self { engine, context, local, remote, rank, hosts, spread, calls }
     }
 
     /// A team of this process under another context.
@@ -65,7 +65,7 @@ impl Team {
     /// Takes the next tag. All members begin the same rounds in the same order, so do it at the call, not in a task.
     #[inline]
     pub fn begin(self: &Rc<Self>, call: Call, form: Form) -> Round {
-        let counter = if form == Form::Persistent { &self.persistent_calls } else { &self.calls };
+        let counter = &self.calls[form as usize];
         let sequence = counter.replace(counter.get().wrapping_add(1));
         self.round(self.context, Tag { call, form, sequence }.encode(), call, form)
     }

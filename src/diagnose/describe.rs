@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Communicator, Host};
 use crate::base::fold::Remark;
 use crate::base::{Peer, mpi};
-use crate::coll::{Call, Form, Tag};
+use crate::coll::{Call, Tag};
 use crate::comm::{CONTEXTS_PER_TEAM, POINT_TO_POINT};
 use crate::engine::{Engine, Mode, Need, Needs};
 use crate::wire::{Context, Envelope};
@@ -109,16 +109,14 @@ fn near_miss(engine: &Engine, host: &dyn Host, need: &Need) -> Option<Remark> {
     Some(Remark { text: format!("a message from {text} waits unreceived, since its {what} differs"), partner })
 }
 
-/// A message of the same turn, but of another call.
+/// A message of another call in the same turn, or of the same call in another form.
 fn other_collective(engine: &Engine, wanted: Envelope, ours: Tag, name: &str, comm: &str) -> Option<Remark> {
     let mut found = None;
     engine.each_unreceived(|_, envelope| {
         let is_rival = |theirs: &Tag| {
-            let is_counted_alike = (theirs.form == Form::Persistent) == (ours.form == Form::Persistent);
-            envelope.context == wanted.context
-                && is_counted_alike
-                && theirs.sequence == ours.sequence
-                && *theirs != ours
+            let is_alike =
+                if theirs.form == ours.form { theirs.sequence == ours.sequence } else { theirs.call == ours.call };
+            envelope.context == wanted.context && is_alike && *theirs != ours
         };
         let is_round = |tag: &Tag| ![Tag::LAST, Tag::CHECK].contains(tag);
         found = found.or(collective(envelope).filter(is_round).filter(is_rival));
