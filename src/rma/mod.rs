@@ -89,7 +89,7 @@ impl Window {
         let is_addressable = |target: &Target| target.is_mapped || self.flavor == Flavor::Shared;
         let rank = match self.target(rank)? {
             Some((rank, _)) => rank,
-            None => self.targets.iter().position(|target| target.part.size > 0 && is_addressable(target)).unwrap_or(0),
+            None => self.targets.iter().position(|target| target.part.size > 0).unwrap_or(0),
         };
         let target = &self.targets[rank];
         let (size, base) =
