@@ -57,7 +57,7 @@ test-networks:
 
 test-abi: trial
 	abi/uncalled
-	$(CARGO) test --locked --profile quick -p ferry-generator
+	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick -p ferry-generator
 
 # The same, fully optimised.
 stage:

@@ -138,7 +138,7 @@ fn sizeofs(abi: Abi, size: usize) -> Vec<String> {
     match abi {
         Abi::Standard => Vec::new(),
         Abi::Mpich => [
-            combine(&[&["__mpi_f08_types_MOD_mpi_sizeof_x"], by_bits]),
+            combine(&[&["__mpi_f08_types_MOD_mpi_sizeof_"], &["", "x"], by_bits]),
             combine(&[&["__mpi_sizeofs_MOD_mpi_sizeof_"], by_bytes, &["", "v"]]),
         ]
         .concat(),

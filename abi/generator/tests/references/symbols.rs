@@ -54,11 +54,13 @@ fn all_that_a_real_header_names_and_its_library_exports_is_there() {
 }
 
 fn library(abi: Abi) -> PathBuf {
-    let package = format!("ferry-{}", abi.name());
-    let messages =
-        output(Command::new(env!("CARGO")).args(["build", "--profile=quick", "--message-format=json", "-p", &package]));
-    let file = messages.split('"').rfind(|text| text.ends_with(&format!("/libferry_{}.so", abi.name())));
-    file.expect("cargo names the library that it built").into()
+    let prefix = std::env::var_os("TEST_PREFIX").expect("TEST_PREFIX names an installation; `make test-abi` makes one");
+    let file = match abi {
+        Abi::Standard => "libmpi_abi.so.1",
+        Abi::Mpich => "ferry/mpich/libmpi.so.12",
+        Abi::OpenMpi => "ferry/openmpi/libmpi.so.40",
+    };
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(prefix).join("lib").join(file)
 }
 
 fn exports(library: &Path) -> BTreeMap<String, Symbol> {
@@ -96,7 +98,9 @@ fn is_public_in_fortran(name: &str) -> bool {
     let private = ["pix_", "stream", "_c_interface", "__copy_", "iso_c_binding", "_assign_", "_c2f", "_f2c", "_f082c"];
     // Named constants that are not in our table. gfortran compiles their values into a program.
     let constants = ["c_complex", "cxx_complex", "2complex", "2double_complex", "complex4", "long_long_int"];
-    starts.iter().any(|start| name.starts_with(start))
+    // Open MPI 5 exports this, but the standard has no such call.
+    name != "pmpi_ineighbor_alltoallv_init_f08_"
+        && starts.iter().any(|start| name.starts_with(start))
         && !private.iter().chain(&["mpi_delete_error", "mpir_delete_error"]).any(|word| name.contains(word))
         && !constants.iter().any(|constant| name.ends_with(&format!("_MOD_mpi_{constant}")))
 }
