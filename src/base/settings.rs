@@ -161,6 +161,22 @@ pub trait Value: Sized {
     fn show(&self) -> String;
 }
 
+/// Makes an enum a setting whose values are its variants' names, in any case.
+macro_rules! choice {
+    ($type:ty: [$($variant:ident),*], $wanted:literal) => {
+        impl Value for $type {
+            fn parse(text: &str) -> std::result::Result<Self, String> {
+                let found = [$(Self::$variant),*].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
+                found.ok_or_else(|| $wanted.into())
+            }
+
+            fn show(&self) -> String {
+                format!("{self:?}").to_lowercase()
+            }
+        }
+    };
+}
+
 impl Value for bool {
     const FORM: Form = Form::Switch;
 
@@ -206,16 +222,7 @@ pub enum Carrier {
     Ofi,
 }
 
-impl Value for Carrier {
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        let found = [Self::Auto, Self::Tcp, Self::Ofi].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| "auto, tcp or ofi".into())
-    }
-
-    fn show(&self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
+choice!(Carrier: [Auto, Tcp, Ofi], "auto, tcp or ofi");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum OnDeadlock {
@@ -224,16 +231,7 @@ pub enum OnDeadlock {
     Off,
 }
 
-impl Value for OnDeadlock {
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        let found = [Self::Abort, Self::Wait, Self::Off].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| "abort, wait or off".into())
-    }
-
-    fn show(&self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
+choice!(OnDeadlock: [Abort, Wait, Off], "abort, wait or off");
 
 /// A size such as `4096`, `16K` or `2 GiB`. The multiples are binary.
 #[derive(Clone, Copy, Debug, PartialEq)]
