@@ -19,6 +19,8 @@ crate::scenarios! {
     another_abi_gets_the_same_report needs "mpicc.mpich",
     what_may_yet_go_on_is_no_deadlock,
     threads_make_it_a_warning,
+    a_main_thread_that_is_late_gets_no_warning,
+    sends_are_buffered_beside_idle_threads,
     a_setting_keeps_the_job_alive,
     quit_says_what_each_rank_waits_for,
     so_does_the_timeout_with_detection_off,
@@ -128,6 +130,15 @@ fn threads_make_it_a_warning() {
     running.until(|so_far| so_far.err.contains("warning: this is a deadlock, unless another thread"));
     fs::write(go, "").unwrap();
     assert_eq!(running.finish().succeeds().err.matches("deadlock").count(), 1);
+}
+
+fn a_main_thread_that_is_late_gets_no_warning() {
+    stuck(2, "late_main").arg("multiple").run().succeeds().is_quiet();
+}
+
+fn sends_are_buffered_beside_idle_threads() {
+    let outcome = stuck(2, "lucky_beside_a_pool").arg("multiple").run().succeeds();
+    assert_eq!(outcome.says("unless another thread was yet to receive it").err.matches("warning").count(), 1);
 }
 
 fn a_setting_keeps_the_job_alive() {

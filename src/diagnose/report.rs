@@ -24,8 +24,10 @@ pub fn deadlock(headline: &str, records: &Records, stuck: &Ranks, size: u32) -> 
 
 pub fn buffering(level: &str, records: &Records, senders: &Ranks) -> String {
     let places = Places::of(records);
+    let has_threads = senders.iter().any(|rank| records[rank].has_threads);
+    let doubt = if has_threads { ", unless another thread was yet to receive it" } else { "" };
     format!(
-        "ferry: {level}: the program relies on MPI_Send to buffer its message, which MPI does not promise\n{}  \
+        "ferry: {level}: the program relies on MPI_Send to buffer its message, which MPI does not promise{doubt}\n{}  \
          The ranks were waiting for one another, so Ferry has copied the messages aside and goes on.\n  \
          The cure: post the receive first with MPI_Irecv, or use MPI_Sendrecv or MPI_Isend.\n",
         indent(fold(senders.iter().map(|&rank| (rank, places.remark(rank)))))

@@ -15,12 +15,13 @@ use crate::base::settings::OnDeadlock;
 use crate::base::{Peer, Settings};
 use crate::engine::{Engine, Goal, Mode, Need, Needs, Observer, Unmatched};
 use crate::sys::stack::Site;
-use crate::sys::sync::thread_id;
-use crate::sys::thread;
+use crate::sys::thread::{self, Glimpse};
 
 /// How long a rank sees no activity before it counts as idle, and before its other threads stop being an excuse.
 const IDLE: Duration = Duration::from_millis(50);
 const OLD: Duration = Duration::from_secs(1);
+/// The same, while one of those threads looks to be on its way to a call.
+const VERY_OLD: Duration = Duration::from_secs(10);
 
 const DEADLOCK: &str = "deadlock: ranks wait for one another, and no message is on its way";
 const SUSPICION: &str = "warning: this is a deadlock, unless another thread of these ranks has yet to call MPI";
@@ -43,7 +44,7 @@ struct Rank {
 }
 
 struct Wait {
-    thread: usize,
+    thread: i32,
     call: String,
     site: Site,
     needs: Needs,
@@ -99,7 +100,7 @@ impl Rank {
     }
 
     fn note_wait(&mut self, goal: Goal) {
-        let thread = thread_id();
+        let thread = thread::id();
         let index = self.waits.iter().position(|wait| wait.thread == thread).unwrap_or_else(|| {
             self.waits.push(Wait {
                 thread,
@@ -166,8 +167,19 @@ impl Rank {
         let tasks = self.engine.needs_of_tasks()?;
         let mut ways: Vec<_> = self.waits.iter().map(|wait| self.way(&wait.needs)).collect();
         ways.extend((!tasks.is_empty()).then(|| self.way(&[tasks])));
-        let has_threads = self.waits.len() > 1 || (self.host.allows_threads() && thread::program_has_several());
+        let has_several = || thread::of_program().is_none_or(|threads| threads.len() > 1);
+        let has_threads = self.waits.len() > 1 || (self.host.allows_threads() && has_several());
         Some(Record { activity: self.activity(), ways, has_threads, is_old: false, description: self.describe(first) })
+    }
+
+    /// Whether it is time to stop counting on the threads that are outside MPI. Libraries keep pools of sleeping
+    /// threads that never call it. But one that runs may be about to, and so may the main thread, unless it only waits
+    /// for the others.
+    fn is_old(&self) -> bool {
+        let is_outside = |thread: &&Glimpse| self.waits.iter().all(|wait| wait.thread != thread.id);
+        let is_coming = |thread: &Glimpse| thread.is_running || (thread.is_first && !thread.is_parked);
+        let none_is_coming = || !thread::of_program().iter().flatten().filter(is_outside).any(is_coming);
+        self.idle_time() >= VERY_OLD || (self.idle_time() >= OLD && none_is_coming())
     }
 
     fn announce(&self, Proof { finding, records, unwarned }: &Proof, on_deadlock: OnDeadlock) {
@@ -198,10 +210,11 @@ impl Subject for Rank {
         if self.record.is_none() {
             self.record = self.make_record();
         }
-        let mut record = Record { is_old: self.idle_time() >= OLD, ..self.record.clone()? };
+        let mut record = self.record.clone()?;
+        record.is_old = record.has_threads && self.is_old();
         if locate {
             // Only the thread whose call it is can name the line.
-            let site = self.waits.first().filter(|wait| wait.thread == thread_id())?.site;
+            let site = self.waits.first().filter(|wait| wait.thread == thread::id())?.site;
             record.description.line = Some(self.lines.entry(site).or_insert_with(|| site.locate()).clone());
         }
         Some(record)

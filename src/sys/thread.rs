@@ -18,12 +18,35 @@ pub fn spawn<T: Send + 'static>(name: &str, body: impl FnOnce() -> T + Send + 's
     }
 }
 
-/// Whether the process has more than one thread that is not ours. In doubt, it has.
-pub fn program_has_several() -> bool {
-    let Ok(threads) = std::fs::read_dir("/proc/self/task") else { return true };
-    // The first thread bears the program's name, whatever that is.
-    let others = threads.flatten().filter(|thread| thread.file_name() != *std::process::id().to_string());
-    others
-        .map(|thread| std::fs::read(thread.path().join("comm")))
-        .any(|name| !name.is_ok_and(|it| it.starts_with(b"ferry-")))
+/// One of the program's threads, at one moment.
+pub struct Glimpse {
+    pub id: i32,
+    pub is_first: bool,
+    pub is_running: bool,
+    /// It waits for another thread with no time limit, as in a join.
+    pub is_parked: bool,
+}
+
+/// The kernel's number for this thread.
+pub fn id() -> i32 {
+    rustix::thread::gettid().as_raw_nonzero().get()
+}
+
+/// The threads that are not ours, if the kernel tells.
+pub fn of_program() -> Option<Vec<Glimpse>> {
+    let glimpse = |thread: std::fs::DirEntry| {
+        let id: i32 = thread.file_name().to_str()?.parse().ok()?;
+        let read = |file| std::fs::read_to_string(thread.path().join(file)).unwrap_or_default();
+        // The first thread bears the program's name, whatever that is.
+        let is_first = id as u32 == std::process::id();
+        if !is_first && read("comm").starts_with("ferry-") {
+            return None;
+        }
+        // It holds "running", or the number of a system call and its arguments. A futex's fourth is its time limit.
+        let call = read("syscall");
+        let words: Vec<_> = call.split_whitespace().collect();
+        let is_parked = matches!(words[..], [number, _, _, _, "0x0", ..] if number.parse() == Ok(libc::SYS_futex));
+        Some(Glimpse { id, is_first, is_running: words == ["running"], is_parked })
+    };
+    Some(std::fs::read_dir("/proc/self/task").ok()?.flatten().filter_map(glimpse).collect())
 }

@@ -106,6 +106,21 @@ static void threads(void) {
     pthread_join(thread, NULL);
 }
 
+static void *send_long(void *unused) {
+    static int out[LONG];
+    MPI_Send(out, LONG, MPI_INT, 1 - rank, 0, WORLD);
+    return unused;
+}
+
+static void late_main(void) {
+    static int in[LONG];
+    pthread_t thread;
+    pthread_create(&thread, NULL, send_long, NULL);
+    dawdle(), dawdle();
+    MPI_Recv(in, LONG, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+    pthread_join(thread, NULL);
+}
+
 static void lucky(void) {
     static int out[LONG], in[LONG];
     for (int turn = 0; turn < 300; turn++) {
@@ -118,6 +133,17 @@ static void lucky(void) {
     }
 }
 
+static void *doze(void *unused) {
+    pause();
+    return unused;
+}
+
+static void lucky_beside_a_pool(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, doze, NULL);
+    lucky();
+}
+
 int main(int argc, char **argv) {
     int provided;
     MPI_Init_thread(&argc, &argv, argc > 2 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
@@ -125,7 +151,7 @@ int main(int argc, char **argv) {
     MPI_Comm_size(WORLD, &size);
 #define CASE(name) if (strcmp(argv[1], #name) == 0) name();
     CASE(ring) CASE(wrong_tag) CASE(barriers) CASE(wildcards) CASE(cycle) CASE(synchronous)
-    CASE(slow) CASE(no_deadlock) CASE(threads) CASE(lucky)
+    CASE(slow) CASE(no_deadlock) CASE(threads) CASE(lucky) CASE(late_main) CASE(lucky_beside_a_pool)
     MPI_Finalize(); /* FINALIZE */
     return 0;
 }
