@@ -122,6 +122,15 @@ static void structures(void) {
     has_bounds(type, 0, sizeof(struct record), 0, 9);
     MPI_Type_free(&type);
     has_bounds(MPI_SHORT_INT, 0, 8, 0, 8);
+    /* A member keeps its padding where it lies unaligned, and an empty one keeps its place. */
+    MPI_Type_create_struct(2, INTS(1, 1), AINTS(0, 4), (MPI_Datatype[]){MPI_CHAR, MPI_DOUBLE_INT}, &type);
+    has_bounds(type, 0, 24, 0, 16);
+    MPI_Type_free(&type);
+    MPI_Type_contiguous(0, MPI_DOUBLE, &inner);
+    MPI_Type_create_struct(2, INTS(1, 1), AINTS(0, 100), (MPI_Datatype[]){MPI_INT, inner}, &type);
+    has_bounds(type, 0, 100, 0, 4);
+    MPI_Type_free(&type);
+    MPI_Type_free(&inner);
     has_bounds(MPI_LONG_DOUBLE_INT, 0, 32, 0, 20);
 
     /* A resized type's bounds stick, and it can still be decoded once it has been freed. */

@@ -91,7 +91,7 @@ impl Recipe {
             }
             Self::Struct { blocklengths, displacements, types } => {
                 let blocks = types.iter().zip(blocklengths).zip(displacements);
-                TypeMap::concat(blocks.map(|((old, &length), &at)| map(old)?.contiguous(length)?.shift(at)))
+                TypeMap::concat(blocks.map(|((old, &length), &at)| map(old)?.member(length, at)))
             }
             Self::Subarray(subarray, old) => subarray.map(map(old)?),
             Self::Darray(darray, old) => darray.map(map(old)?),

@@ -9,7 +9,10 @@ use crate::base::mpi;
 
 type TypeHandle = Handle<kind::Datatype>;
 
-/// A datatype with its entries: a basic type or a marker at a displacement.
+/// An entry without data, which only stretches the bounds: the end of a part, or an empty member of a struct.
+const EDGE: TypeHandle = mpi::PACKED;
+
+/// A datatype with its entries: a basic type, a marker or an edge at a displacement.
 #[derive(Clone, Debug)]
 struct Model {
     datatype: Rc<Datatype>,
@@ -17,14 +20,17 @@ struct Model {
 }
 
 fn size(basic: TypeHandle) -> usize {
-    if basic == mpi::LB || basic == mpi::UB { 0 } else { Named::of(basic).size() }
+    if [mpi::LB, mpi::UB, EDGE].contains(&basic) { 0 } else { Named::of(basic).size() }
 }
 
 impl Model {
     fn new(recipe: Recipe, entries: impl IntoIterator<Item = (TypeHandle, isize)>) -> Self {
         let datatype = Datatype::new(recipe).unwrap();
         datatype.commit();
-        Self { datatype, entries: entries.into_iter().collect() }
+        let mut model = Self { datatype, entries: entries.into_iter().collect() };
+        let (lb, extent) = model.bounds();
+        model.entries.extend(model.entries.first().map(|_| (EDGE, lb + extent)));
+        model
     }
 
     /// The lower bound and the extent.
@@ -88,7 +94,10 @@ fn models() -> impl Strategy<Value = Model> {
             vec((inner.clone(), 0..3usize, -8..24isize), 0..4).prop_map(|blocks| {
                 let (blocklengths, displacements) = blocks.iter().map(|block| (block.1, block.2 * 2)).unzip();
                 let types = blocks.iter().map(|block| block.0.datatype.definition()).collect();
-                let entries = blocks.iter().flat_map(|(old, length, at)| old.block(*length, at * 2));
+                let entries = blocks.iter().flat_map(|(old, length, at)| match old.entries[..] {
+                    [] if *length > 0 => vec![(EDGE, at * 2)],
+                    _ => old.block(*length, at * 2),
+                });
                 Model::new(Recipe::Struct { blocklengths, displacements, types }, entries)
             }),
             (inner, -9..9isize, -20..40isize).prop_map(|(old, lb, extent)| {

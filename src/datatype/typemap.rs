@@ -28,7 +28,10 @@ struct Bounds {
     /// The lowest byte of data, and the end of the highest.
     true_lb: Option<isize>,
     true_ub: Option<isize>,
-    /// The outermost markers, which override the data.
+    /// The outermost bounds of the parts. They hold a part's padding, as a C struct holds a member's.
+    low: Option<isize>,
+    high: Option<isize>,
+    /// The outermost markers, which override those.
     lb: Option<isize>,
     ub: Option<isize>,
     /// The strictest of any basic type, less one.
@@ -50,8 +53,9 @@ impl TypeMap {
             _ => {
                 let (size, alignment) = measure(named)?;
                 let (true_lb, true_ub, alignment_mask) = (Some(0), Some(size as isize), alignment as isize - 1);
-                Self { layout: Layout::run(0, size), signature: Signature::uniform(named), ..Self::default() }
-                    .bounded(Bounds { true_lb, true_ub, lb: None, ub: None, alignment_mask })?
+                Self { layout: Layout::run(0, size), signature: Signature::uniform(named), ..Self::default() }.bounded(
+                    Bounds { true_lb, true_ub, low: true_lb, high: true_ub, lb: None, ub: None, alignment_mask },
+                )?
             }
         };
         Ok(Self { element: Some(named), ..map })
@@ -95,6 +99,14 @@ impl TypeMap {
         Self { layout: self.layout.repeat(count, stride), ..self.clone() }.bounded(bounds)
     }
 
+    /// A block of a struct. One without data still takes its place, as in MPICH and Open MPI.
+    pub fn member(mut self, length: usize, at: isize) -> Result<Self> {
+        if self.bounds.low.is_none() && self.bounds.lb.is_none() && self.bounds.ub.is_none() {
+            (self.bounds.low, self.bounds.high) = (Some(0), Some(0));
+        }
+        self.contiguous(length)?.shift(at)
+    }
+
     pub fn shift(&self, by: isize) -> Result<Self> {
         Self { layout: self.layout.clone().shift(by), ..self.clone() }.bounded(self.bounds.shift(by)?)
     }
@@ -130,15 +142,16 @@ impl TypeMap {
         self.clone().bounded(Bounds { lb: Some(lb), ub: Some(ub), ..self.bounds })
     }
 
-    /// Sets the bounds by the standard's formulas: without an upper marker the extent is padded to the alignment.
-    fn bounded(self, bounds: Bounds) -> Result<Self> {
-        let lb = bounds.lb.or(lowest(bounds.true_lb, bounds.ub)).unwrap_or(0);
+    /// Without an upper marker the extent is padded to the alignment. The standard's formula (section 5.1) pads the
+    /// data alone, which differs only if a padded part lies unaligned; programs expect that part to fit in the whole.
+    fn bounded(self, mut bounds: Bounds) -> Result<Self> {
+        let lb = bounds.lb.or(lowest(bounds.low, bounds.ub)).unwrap_or(0);
         let (ub, mask) = match bounds.ub {
             Some(ub) => (ub, 0),
-            None => (bounds.true_ub.max(bounds.lb).unwrap_or(0), bounds.alignment_mask),
+            None => (bounds.high.max(bounds.lb).unwrap_or(0), bounds.alignment_mask),
         };
         let extent = ub.checked_sub(lb).and_then(|extent| extent.checked_add(mask)).ok_or_else(overflow)? & !mask;
-        lb.checked_add(extent).ok_or_else(overflow)?;
+        bounds.high = bounds.high.and(Some(lb.checked_add(extent).ok_or_else(overflow)?));
         bounds.true_ub.unwrap_or(0).checked_sub(bounds.true_lb.unwrap_or(0)).ok_or_else(overflow)?;
         Ok(Self { lb, extent, bounds, ..self })
     }
@@ -148,7 +161,8 @@ impl Bounds {
     fn shift(self, by: isize) -> Result<Self> {
         let shift = |bound: Option<isize>| bound.map(|at| at.checked_add(by).ok_or_else(overflow)).transpose();
         let (true_lb, true_ub) = (shift(self.true_lb)?, shift(self.true_ub)?);
-        Ok(Self { true_lb, true_ub, lb: shift(self.lb)?, ub: shift(self.ub)?, ..self })
+        let (low, high) = (shift(self.low)?, shift(self.high)?);
+        Ok(Self { true_lb, true_ub, low, high, lb: shift(self.lb)?, ub: shift(self.ub)?, ..self })
     }
 
     /// `count` is at least 1.
@@ -160,6 +174,8 @@ impl Bounds {
         Self {
             true_lb: lowest(self.true_lb, other.true_lb),
             true_ub: self.true_ub.max(other.true_ub),
+            low: lowest(self.low, other.low),
+            high: self.high.max(other.high),
             lb: lowest(self.lb, other.lb),
             ub: self.ub.max(other.ub),
             alignment_mask: self.alignment_mask | other.alignment_mask,
