@@ -6,10 +6,10 @@ use super::errors::with_handler;
 use super::info::{MEMORY_KINDS, is_memory_kind};
 use crate::base::{Culprit, Handle, Peer, Result, Status, kind, mpi};
 use crate::comm::{Comm, HasProperties, Info};
+use crate::ensure;
 use crate::group::Group;
 use crate::runtime::Runtime;
 use crate::runtime::tools::Event;
-use crate::{ensure, error};
 
 type CommHandle = Handle<kind::Comm>;
 type GroupHandle = Handle<kind::Group>;
@@ -175,9 +175,7 @@ pub fn create_inter_from_groups(
 }
 
 fn leader(name: &str, rank: i32, group: &Group) -> Result<(usize, Peer)> {
-    let size = group.len();
-    let index = usize::try_from(rank).ok().filter(|&index| index < size);
-    let index = index.ok_or_else(|| error!(ERR_RANK, "{name} is {rank}, but must be at least 0 and below {size}"))?;
+    let index = group.check_rank(name, rank, mpi::ERR_RANK)?;
     Ok((index, group.peer(index)))
 }
 

@@ -174,9 +174,7 @@ pub fn unpublish(rt: &Runtime, service: &str, info: InfoHandle, _port: &str) -> 
 
 fn check_root(root: i32, comm: &Comm) -> Result<usize> {
     comm.require_intra()?;
-    let size = comm.size();
-    let index = usize::try_from(root).ok().filter(|&index| index < size);
-    index.ok_or_else(|| error!(ERR_ROOT, "root is {root}, but must be at least 0 and below {size}"))
+    comm.team.local.check_rank("root", root, mpi::ERR_ROOT)
 }
 
 fn with_boot<T>(rt: &Runtime, body: impl FnOnce(&mut Boot) -> T) -> T {

@@ -222,9 +222,7 @@ fn map(comm: &Comm, nodes: usize) -> Result<i32> {
 }
 
 fn member(comm: &Comm, rank: i32) -> Result<i32> {
-    let size = comm.size() as i32;
-    ensure!((0..size).contains(&rank), ERR_RANK, "rank is {rank}, but must be at least 0 and below {size}");
-    Ok(rank)
+    comm.team.local.check_rank("rank", rank, mpi::ERR_RANK).map(|_| rank)
 }
 
 macro_rules! topologies {

@@ -58,6 +58,14 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// An empty vector with room for as many values as the program has asked for. `what` names them in the plural.
+pub fn reserve<T>(len: usize, what: &str) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    let no_memory = |_| Error::new(super::mpi::ERR_NO_MEM, format_args!("there is no memory for {len} {what}"));
+    values.try_reserve_exact(len).map_err(no_memory)?;
+    Ok(values)
+}
+
 /// Builds an [`Error`]: `error!(ERR_TAG, "tag is {tag}, but must be at least 0")`.
 #[macro_export]
 macro_rules! error {

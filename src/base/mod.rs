@@ -1,7 +1,6 @@
 //! What every layer uses: errors, handles, settings, the lock and the standard's constants.
 
 pub mod args;
-pub mod algorithms;
 mod error;
 pub mod fold;
 mod handle;
@@ -9,13 +8,15 @@ mod lock;
 pub mod settings;
 mod slab;
 mod status;
+mod values;
 
-pub use error::{Culprit, Error, Result};
+pub use error::{Culprit, Error, Result, reserve};
 pub use handle::{Handle, Kind, Objects, kind};
 pub use lock::Lock;
 pub use settings::Settings;
 pub use slab::Slab;
 pub use status::Status;
+pub use values::algorithms;
 
 /// The standard's constants without their `MPI_`. Below `ffi`, an integer always has its standard-ABI value.
 pub mod mpi {

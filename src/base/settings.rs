@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 
-use super::{Result, algorithms};
+use super::Result;
+pub use super::values::{Bytes, Carrier, Form, OnDeadlock};
+use super::values::{Value, algorithms};
 use crate::error;
 
 /// Variables that begin so pass between our own programs, and are no settings.
@@ -141,120 +143,6 @@ impl Settings {
             }
         }
         Ok((settings, warnings))
-    }
-}
-
-/// How the tool interface presents a setting.
-#[derive(Clone, Copy)]
-pub enum Form {
-    Switch,
-    Number,
-    Algorithm,
-    Text,
-}
-
-/// A type that a setting can have. `parse` fails with a description of what it accepts.
-pub trait Value: Sized {
-    const FORM: Form = Form::Text;
-
-    fn parse(text: &str) -> std::result::Result<Self, String>;
-    fn show(&self) -> String;
-}
-
-/// Makes an enum a setting whose values are its variants' names, in any case.
-macro_rules! choice {
-    ($type:ty: [$($variant:ident),*], $wanted:literal) => {
-        impl Value for $type {
-            fn parse(text: &str) -> std::result::Result<Self, String> {
-                let found = [$(Self::$variant),*].into_iter().find(|it| it.show().eq_ignore_ascii_case(text));
-                found.ok_or_else(|| $wanted.into())
-            }
-
-            fn show(&self) -> String {
-                format!("{self:?}").to_lowercase()
-            }
-        }
-    };
-}
-
-impl Value for bool {
-    const FORM: Form = Form::Switch;
-
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        match text.to_lowercase().as_str() {
-            "on" | "yes" | "true" | "1" => Ok(true),
-            "off" | "no" | "false" | "0" => Ok(false),
-            _ => Err("on or off".into()),
-        }
-    }
-
-    fn show(&self) -> String {
-        if *self { "on" } else { "off" }.into()
-    }
-}
-
-impl Value for u64 {
-    const FORM: Form = Form::Number;
-
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        text.parse().map_err(|_| "a whole number".into())
-    }
-
-    fn show(&self) -> String {
-        self.to_string()
-    }
-}
-
-impl Value for String {
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        Ok(text.into())
-    }
-
-    fn show(&self) -> String {
-        self.clone()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Carrier {
-    Auto,
-    Tcp,
-    Ofi,
-}
-
-choice!(Carrier: [Auto, Tcp, Ofi], "auto, tcp or ofi");
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OnDeadlock {
-    Abort,
-    Wait,
-    Off,
-}
-
-choice!(OnDeadlock: [Abort, Wait, Off], "abort, wait or off");
-
-/// A size such as `4096`, `16K` or `2 GiB`. The multiples are binary.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bytes(pub usize);
-
-impl Value for Bytes {
-    const FORM: Form = Form::Number;
-
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-        let shift = match unit.trim().to_lowercase().as_str() {
-            "" | "b" => Some(0),
-            "k" | "kb" | "kib" => Some(10),
-            "m" | "mb" | "mib" => Some(20),
-            "g" | "gb" | "gib" => Some(30),
-            _ => None,
-        };
-        let size = digits.parse::<usize>().ok().zip(shift).and_then(|(number, shift)| number.checked_mul(1 << shift));
-        size.map(Self).ok_or_else(|| "a size such as 4096, 16K or 2G".into())
-    }
-
-    fn show(&self) -> String {
-        self.0.to_string()
     }
 }
 

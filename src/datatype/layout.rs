@@ -6,7 +6,6 @@
 use std::rc::Rc;
 
 use crate::base::Result;
-use crate::error;
 
 /// `size` bytes, in one run or in a shape, from the displacement `at`. Cheap to clone.
 #[derive(Clone, Debug, Default)]
@@ -158,13 +157,9 @@ pub(super) fn part_at(parts: &[(usize, Layout)], offset: usize) -> usize {
     if offset == 0 { 0 } else { parts.partition_point(|&(start, _)| start <= offset) - 1 }
 }
 
-/// Room for as many values as the program has asked for.
+/// Room for a value for each block of a datatype.
 pub(super) fn reserve<T>(len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values
-        .try_reserve_exact(len)
-        .map_err(|_| error!(ERR_NO_MEM, "there is no memory for a datatype of {len} blocks"))?;
-    Ok(values)
+    crate::base::reserve(len, "blocks of a datatype")
 }
 
 /// Collects one value for each block of a datatype.

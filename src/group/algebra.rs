@@ -1,8 +1,8 @@
 //! The standard's group constructors and comparison.
 
 use super::Group;
-use crate::base::{Peer, Result, mpi};
-use crate::{ensure, error};
+use crate::base::{Error, Peer, Result, mpi};
+use crate::ensure;
 
 impl Group {
     /// `IDENT`, `SIMILAR` or `UNEQUAL`.
@@ -65,14 +65,16 @@ impl Group {
         if rank == mpi::PROC_NULL {
             return Ok(rank);
         }
-        Ok(other.rank_of(self.peer(self.check(rank)?)).map_or(mpi::UNDEFINED, |rank| rank as i32))
+        Ok(other
+            .rank_of(self.peer(self.check_rank("a rank", rank, mpi::ERR_RANK)?))
+            .map_or(mpi::UNDEFINED, |rank| rank as i32))
     }
 
     fn select(&self, ranks: impl Iterator<Item = i32>) -> Result<Self> {
         let mut seen = vec![false; self.len()];
         ranks
             .map(|rank| {
-                let rank = self.check(rank)?;
+                let rank = self.check_rank("a rank", rank, mpi::ERR_RANK)?;
                 ensure!(!seen[rank], ERR_RANK, "rank {rank} is named twice, but the ranks must be distinct");
                 seen[rank] = true;
                 Ok(self.peer(rank))
@@ -85,11 +87,10 @@ impl Group {
         Self::from_iter(peers).in_session(self.session)
     }
 
-    fn check(&self, rank: i32) -> Result<usize> {
+    /// The argument `name` as an index, or an error of `class` if it is no member's rank.
+    pub fn check_rank(&self, name: &str, rank: i32, class: i32) -> Result<usize> {
         let size = self.len();
-        let valid = usize::try_from(rank).ok().filter(|&rank| rank < size);
-        valid.ok_or_else(|| {
-            error!(ERR_RANK, "rank {rank} is named, but ranks must be at least 0 and below the group's size, {size}")
-        })
+        let refuse = || Error::new(class, format_args!("{name} is {rank}, but must be at least 0 and below {size}"));
+        usize::try_from(rank).ok().filter(|&index| index < size).ok_or_else(refuse)
     }
 }

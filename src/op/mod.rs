@@ -9,18 +9,16 @@ mod tests;
 use std::fmt;
 use std::rc::Rc;
 
+use crate::base::args::UserFn;
 use crate::base::{Error, Handle, Result, kind, mpi};
 use crate::datatype::Datatype;
 use crate::error;
-
-/// `function(in, inout, count, datatype)` sets `inout` to `in` combined with `inout`. Call it with no lock held.
-pub type UserFunction = Box<dyn Fn(*const u8, *mut u8, usize, Handle<kind::Datatype>)>;
 
 pub struct Op(Definition);
 
 enum Definition {
     Predefined { handle: Handle<kind::Op>, name: &'static str },
-    User { function: UserFunction, commutative: bool },
+    User { function: UserFn, commutative: bool },
 }
 
 /// A predefined operation on one predefined type.
@@ -54,7 +52,7 @@ impl Op {
         Rc::new(Self(Definition::Predefined { handle, name }))
     }
 
-    pub fn user(function: UserFunction, commutative: bool) -> Self {
+    pub fn user(function: UserFn, commutative: bool) -> Self {
         Self(Definition::User { function, commutative })
     }
 
@@ -67,7 +65,7 @@ impl Op {
     }
 
     #[inline]
-    pub fn function(&self) -> Option<&UserFunction> {
+    pub fn function(&self) -> Option<&UserFn> {
         match &self.0 {
             Definition::Predefined { .. } => None,
             Definition::User { function, .. } => Some(function),

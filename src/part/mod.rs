@@ -52,12 +52,3 @@ impl Setup {
         Envelope { context: self.context, source, tag: partition as i32 }
     }
 }
-
-/// Room for a value for each partition.
-fn table<T>(partitions: usize) -> Result<Vec<T>> {
-    let mut table = Vec::new();
-    table
-        .try_reserve_exact(partitions)
-        .map_err(|_| error!(ERR_NO_MEM, "there is no memory for {partitions} partitions"))?;
-    Ok(table)
-}

@@ -4,8 +4,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Partitioned, Setup, table};
-use crate::base::{Peer, Result, Status};
+use super::{Partitioned, Setup};
+use crate::base::{Peer, Result, Status, reserve};
 use crate::datatype::Buffer;
 use crate::engine::{Engine, RequestId};
 use crate::ensure;
@@ -47,7 +47,7 @@ impl Receiver {
         }
         let (setup, room) = (self.setup.get(), buffer.len());
         let (partitions, len) = (setup.partitions as usize, setup.len as usize);
-        let mut receives = table(partitions)?;
+        let mut receives = reserve(partitions, "partitions")?;
         receives.extend((0..partitions).map(|index| {
             let start = index.saturating_mul(len).min(room);
             let piece = buffer.slice(start, len.min(room - start));

@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Partitioned, Setup, table};
-use crate::base::{Result, Status};
+use super::{Partitioned, Setup};
+use crate::base::{Result, Status, reserve};
 use crate::datatype::Buffer;
 use crate::engine::{Engine, Mode, RequestId};
 use crate::error;
@@ -46,7 +46,7 @@ impl Sender {
         if partitions == 0 {
             return Ok(RequestId::DONE);
         }
-        let mut sends = table(partitions)?;
+        let mut sends = reserve(partitions, "partitions")?;
         sends.resize(partitions, None);
         let request = self.engine.promise();
         self.round.replace(Some(Round { request, sends, unready: partitions }));

@@ -90,7 +90,7 @@ pub struct Runtime {
 }
 
 /// The types selected so far, by the named type that each resembles, the precision and the range.
-type FortranDatatypes = rustc_hash::FxHashMap<(Handle<kind::Datatype>, i32, i32), Handle<kind::Datatype>>;
+type FortranDatatypes = FxHashMap<(Handle<kind::Datatype>, i32, i32), Handle<kind::Datatype>>;
 
 /// An entry point, as messages name it.
 pub struct Call {

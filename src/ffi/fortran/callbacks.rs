@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use super::handles::integer;
 use super::{Fortran, is};
-use crate::base::args::{self, Statuses};
+use crate::base::args;
 use crate::base::{Culprit, Result, kind as of};
 use crate::ffi::kinds::{Place, attribute_number, function, kind, returned};
 use crate::ffi::types::*;
@@ -121,14 +121,7 @@ kind! { QueryFn:
     decode((raw, state): (*mut MPI_Grequest_query_function, State), name) -> args::QueryFn {
         let function = function!(raw, name, fn(State, *mut c_int, &mut c_int));
         Ok(Box::new(move |status| {
-            let mut words = [0_i64; 4];
-            let start = words.as_mut_ptr().cast();
-            // SAFETY: no ABI's status is larger or more strictly aligned.
-            let place = unsafe { Place::<A>::new(start) };
-            place.set(0, status);
-            let outcome = run::<A>("request's query", |ierror| function(state, start, ierror));
-            *status = place.get();
-            outcome
+            Place::<A>::lend(status, |raw| run::<A>("request's query", |ierror| function(state, raw, ierror)))
         }))
     }
 }

@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 use super::addresses::is;
 use super::attributes::attribute_pointer;
 use super::status::Place;
-use crate::base::args::{self, Attribute, Statuses};
+use crate::base::args::{self, Attribute};
 use crate::base::{Culprit, Error, Handle, Result, kind as of};
 use crate::ffi::abi::raw_handle;
 use crate::ffi::types::*;
@@ -111,16 +111,7 @@ pub use {ErrhandlerFn as SessionErrhandlerFn, ErrhandlerFn as WinErrhandlerFn};
 kind! { QueryFn:
     decode((raw, state): (*mut MPI_Grequest_query_function, State), name) -> args::QueryFn {
         let function = function!(raw, name, fn(State, *mut c_int) -> c_int);
-        Ok(Box::new(move |status| {
-            let mut words = [0_i64; 4];
-            let start = words.as_mut_ptr().cast();
-            // SAFETY: no ABI's status is larger or more strictly aligned.
-            let place = unsafe { Place::<A>::new(start) };
-            place.set(0, status);
-            let code = function(state, start);
-            *status = place.get();
-            returned::<A>(code, "request's query")
-        }))
+        Ok(Box::new(move |status| returned::<A>(Place::<A>::lend(status, |raw| function(state, raw)), "request's query")))
     }
 }
 

@@ -18,9 +18,15 @@ pub struct Place<A>(*mut c_int, PhantomData<A>);
 impl<A: Abi> Place<A> {
     const PRIVATE: i32 = if A::CONSTANTS.f_source == 0 { 4 } else { 0 };
 
-    /// `start` points to as many statuses as will be used.
-    pub unsafe fn new(start: *mut c_int) -> Self {
-        Self(start, PhantomData)
+    /// Lends a status to a callback in the ABI's form.
+    pub fn lend<T>(status: &mut base::Status, callback: impl FnOnce(*mut c_int) -> T) -> T {
+        // No ABI's status is larger or more strictly aligned.
+        let mut words = [0_i64; 4];
+        let place = Self(words.as_mut_ptr().cast(), PhantomData);
+        place.set(0, status);
+        let outcome = callback(place.0);
+        *status = place.get();
+        outcome
     }
 
     /// A status that cannot be ignored.
