@@ -104,7 +104,9 @@ static void check_overlapping_view(void) {
   view_as(file, 0, MPI_INT, spaced(2, period, MPI_INT), "native");
   OK(MPI_File_read_all(file, data, 20, MPI_INT, MPI_STATUS_IGNORE));
   for (int i = 0; i < 20; i++) CHECK_EQ(data[i], i / 2 * period + i % 2);
+  MPI_File again = open_with(MPI_MODE_RDONLY | MPI_MODE_DELETE_ON_CLOSE, NULL, NULL);
   OK(MPI_File_close(&file));
+  OK(MPI_File_close(&again));
 }
 
 /* Interleaved cells that lie 5 GiB apart, and more of them than are listed at a time. */

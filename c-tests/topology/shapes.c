@@ -92,6 +92,26 @@ static void distributed(void) {
   check_chain(&comm);
 }
 
+/* A chain with open ends, as a grid would give it. */
+static void missing_neighbors(void) {
+  MPI_Comm comm;
+  int before = rank ? rank - 1 : MPI_PROC_NULL, after = rank < size - 1 ? rank + 1 : MPI_PROC_NULL, heard = -7, one = 1;
+  CHECK_CLASS(MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 1, &before, &one, 1, &after, &one, MPI_INFO_NULL, 0, &comm),
+              MPI_SUCCESS);
+  MPI_Neighbor_alltoall(&rank, 1, MPI_INT, &heard, 1, MPI_INT, comm);
+  CHECK_EQ(heard, rank ? before : -7);
+  MPI_Comm_free(&comm);
+}
+
+static void first_dimension_only(void) {
+  MPI_Comm comm;
+  int dims[] = {size, 1}, periods[] = {1, 0}, got[6] = {-1, -1, -1, -1, -1, -1};
+  MPI_Cart_create(MPI_COMM_WORLD, 2, dims, periods, 0, &comm);
+  CHECK_CLASS(MPI_Cart_get(comm, 1, got, got + 2, got + 4), MPI_SUCCESS);
+  CHECK(got[0] == size && got[2] == 1 && got[4] == rank && got[1] == -1 && got[3] == -1 && got[5] == -1);
+  MPI_Comm_free(&comm);
+}
+
 int main(int argc, char **argv) {
   start(&argc, &argv);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -99,5 +119,7 @@ int main(int argc, char **argv) {
   grid();
   ring();
   distributed();
+  missing_neighbors();
+  first_dimension_only();
   return finish();
 }

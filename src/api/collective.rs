@@ -138,8 +138,13 @@ unsafe fn own_block(rt: &Runtime, own: Single, all: Option<&Blocks>, comm: &Comm
     }
     // SAFETY: the module's contract.
     let block = unsafe { Buffer::new(buf.address(name)?, count?, &*rt.datatypes.get(datatype)?)? };
-    all.map_or(Ok(()), |all| check_apart(&block, &all.get(comm.rank as usize)))?;
-    Ok(Some(block))
+    let Some(all) = all else { return Ok(Some(block)) };
+    match check_apart(&block, &all.get(comm.rank as usize)) {
+        outcome if !rt.call.get().is_lenient => outcome.map(|()| Some(block)),
+        Err(_) => Ok(None),
+        // One address for both buffers is in place only on rank 0, which cannot tell that the others are wrong.
+        Ok(()) => check_apart(&block, &all.get(0)).map(|()| Some(block)),
+    }
 }
 
 /// The blocks that an alltoall sends, or nothing if they are in place.

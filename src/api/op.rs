@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use crate::base::args::UserFn;
 use crate::base::{Handle, Result, kind};
-use crate::coll::Reduction;
 use crate::datatype::Datatype;
 use crate::ensure;
 use crate::op::Op;
@@ -33,7 +32,7 @@ pub unsafe fn reduce_local(
     datatype: &Rc<Datatype>,
     op: &Rc<Op>,
 ) -> Result {
-    let how = Reduction::new(op.clone(), datatype.clone())?;
+    let how = super::collective_reduce::reduction(rt, op, datatype)?;
     // SAFETY: the caller's promise.
     let (input, inout) = unsafe { (how.operands(inbuf, count)?, how.operands(inoutbuf, count)?) };
     let is_apart = inbuf != inoutbuf || how.bytes(input) == 0;

@@ -53,14 +53,14 @@ pub fn cartdim_get(_: &Runtime, comm: &Rc<Comm>) -> Result<usize> {
 }
 
 pub fn cart_get(
-    rt: &Runtime,
+    _: &Runtime,
     comm: &Rc<Comm>,
     dims: &dyn ArrayOut<i32>,
     periods: &dyn ArrayOut<bool>,
     coords: &dyn ArrayOut<i32>,
 ) -> Result {
     let grid = cartesian(comm)?;
-    cart_coords(rt, comm, comm.rank, coords)?;
+    coords.write(&grid.coords(comm.rank))?;
     dims.write(&grid.dims)?;
     periods.write(&grid.periods)
 }
@@ -159,7 +159,9 @@ pub fn dist_graph_create(
     let mut news = vec![Vec::new(); comm.size()];
     for (source, Edge { rank, weight }) in tails.zip(heads) {
         news[source as usize].push([OUTWARD, rank, weight]);
-        news[rank as usize].push([INWARD, source, weight]);
+        if rank != mpi::PROC_NULL {
+            news[rank as usize].push([INWARD, source, weight]);
+        }
     }
     // Both ends hear of their edges in the order of the ranks that named them, so parallel edges pair up.
     let heard = rt.engine.block_on(comm.team.internal().alltoall_vec(&news))?.concat();
@@ -170,7 +172,9 @@ pub fn dist_graph_create(
 }
 
 fn edges(comm: &Comm, name: &str, ranks: &[i32], weights: Weights) -> Result<Vec<Edge>> {
-    check_ranks(name, ranks, comm.size())?;
+    // As on a grid, a neighbour may be missing.
+    let present = Vec::from_iter(ranks.iter().map(|&rank| if rank == mpi::PROC_NULL { 0 } else { rank }));
+    check_ranks(name, &present, comm.size())?;
     let weights = weights.map_or_else(|| Ok(vec![1; ranks.len()]), |weights| weights.read(ranks.len()))?;
     for (index, &weight) in weights.iter().enumerate() {
         ensure!(weight >= 0, ERR_ARG, "the weight for {name}[{index}] is {weight}, but must be at least 0");

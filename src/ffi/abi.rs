@@ -19,6 +19,8 @@ pub trait Abi: 'static {
     const FORTRAN_HANDLES: &Handles;
     /// Bindings parse this text to learn the ABI.
     const LIBRARY_VERSION: &str;
+    /// See [`crate::runtime::Call`].
+    const IS_LENIENT: bool = false;
 
     fn sentinel(which: Sentinel) -> usize;
 }

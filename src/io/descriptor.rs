@@ -125,8 +125,12 @@ impl Descriptor {
         self.explain("finish writing", self.file.try_clone().and_then(close))
     }
 
+    /// Another open of the file may have deleted it on closing.
     pub fn delete(&self) -> Result {
-        self.explain("delete", fs::remove_file(&self.absolute))
+        match fs::remove_file(&self.absolute) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => self.explain("delete", outcome),
+        }
     }
 
     pub fn require_locks(&self) -> Result {

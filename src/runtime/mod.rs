@@ -92,9 +92,17 @@ pub struct Runtime {
 /// The types selected so far, by the named type that each resembles, the precision and the range.
 type FortranDatatypes = FxHashMap<(Handle<kind::Datatype>, i32, i32), Handle<kind::Datatype>>;
 
-/// An entry point, as messages name it.
+/// An entry point.
 pub struct Call {
     pub name: &'static str,
+    /// Whether its ABI's own library lets the mistakes pass that `docs/conformance.md` lists, so that programs make them.
+    pub is_lenient: bool,
+}
+
+impl Call {
+    pub const fn named(name: &'static str) -> Self {
+        Self { name, is_lenient: false }
+    }
 }
 
 /// Where the world model stands.
@@ -144,7 +152,7 @@ impl Runtime {
             keyvals: Keyvals::new(engine.clone()),
             engine,
             type_attributes: RefCell::default(),
-            call: Cell::new(&Call { name: "MPI" }),
+            call: Cell::new(const { &Call::named("MPI") }),
             comms: Objects::default(),
             datatypes: Objects::default(),
             retired_datatypes: RefCell::default(),

@@ -53,7 +53,7 @@ impl Runtime {
 }
 
 extern "C" fn leave_at_exit() {
-    let rt = Runtime::enter(&Call { name: "exit" });
+    let rt = Runtime::enter(const { &Call::named("exit") });
     // A forked child inherits this handler, but not the place in the job.
     if rt.users.get() == 0 && rt.leaves_at_exit.get() == Some(std::process::id()) {
         rt.leave().unwrap_or_else(|error| eprintln!("ferry: {error}"));

@@ -44,8 +44,8 @@ fn c_entry(function: &Function, abi: Abi) -> String {
 
 /// The statements of an entry point whose parameters are in scope, each with its C type.
 pub fn body(function: &Function) -> String {
-    let name = function.symbol();
-    let enter = format!("    let rt = &*Runtime::enter(&Call {{ name: \"{name}\" }});\n");
+    let (name, entry) = (function.symbol(), entry_point(function));
+    let enter = format!("    let rt = &*Runtime::enter({entry});\n");
     let Some(target) = &function.target else {
         return match function.result {
             Some(_) => format!("    panic!(\"{name} is not supported\")\n"),
@@ -57,8 +57,13 @@ pub fn body(function: &Function) -> String {
         return call + "    outcome.expect(\"an unlocked call takes any value\")\n";
     }
     // While the lock was free, a callback or another thread may have made calls of its own.
-    let failure = format!("rt.call.set(&Call {{ name: \"{name}\" }}); {}", exit(function, "error"));
+    let failure = format!("rt.call.set({entry}); {}", exit(function, "error"));
     format!("{enter}{call}    match outcome {{ Ok(()) => 0, Err(error) => {{ {failure} }} }}\n")
+}
+
+/// The expression by which the runtime knows a function.
+pub fn entry_point(function: &Function) -> String {
+    format!("&Call {{ name: \"{}\", is_lenient: A::IS_LENIENT }}", function.symbol())
 }
 
 /// The expression that raises `error` and gives the code to return.

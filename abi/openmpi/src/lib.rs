@@ -21,6 +21,7 @@ impl Abi for A {
     const FORTRAN_HANDLES: &ffi::Handles = FORTRAN_HANDLES;
     const LIBRARY_VERSION: &str =
         concat!("Open MPI v4.1.4, package: Ferry ", env!("CARGO_PKG_VERSION"), ", with Open MPI's ABI");
+    const IS_LENIENT: bool = true;
 
     #[inline(always)]
     fn sentinel(which: Sentinel) -> usize {

@@ -111,7 +111,7 @@ struct StandIns {
     refusal: Option<Error>,
 }
 
-const PREPARATION: &Call = &Call { name: "a call with an array section" };
+const PREPARATION: &Call = &Call::named("a call with an array section");
 
 impl Sections {
     /// For a buffer of `count` items: they become one item of a datatype that skips the gaps.

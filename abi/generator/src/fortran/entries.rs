@@ -75,8 +75,7 @@ fn entry(function: &Function, form: &Form) -> String {
     let mut call = format!("{}({})", function.symbol(), arguments.join(", "));
     if !sections.is_empty() {
         sections.insert(0, "let mut sections = Sections::default();".to_owned());
-        let refuse =
-            format!("sections.refuse::<A>(&Call {{ name: \"{}\" }}, {})", function.symbol(), culprit(function));
+        let refuse = format!("sections.refuse::<A>({}, {})", crate::shims::entry_point(function), culprit(function));
         call = format!("if sections.is_refused() {{ {refuse} }} else {{ {call} }}");
         let request = function.request().map_or("None".to_owned(), |request| format!("Some(*{})", request.name));
         after.push(format!("sections.finish::<A>({request});"));
