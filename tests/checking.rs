@@ -8,12 +8,16 @@ crate::scenarios! {
     a_send_buffer_is_written,
     receive_buffers_overlap,
     types_differ,
+    every_kind_of_operation_has_its_buffers_watched,
+    every_kind_of_message_has_its_types_compared,
     a_ready_send_is_early,
     a_short_send_relies_on_buffering,
     collectives_disagree,
+    blocks_are_compared_pair_by_pair,
     finalize_finds_what_is_left,
     a_leak_is_only_a_warning,
     a_crash_names_the_call_and_the_buffer,
+    a_crash_in_an_earlier_operation_names_that,
     other_crashes_are_left_alone,
     operations_finish_while_their_rank_is_away,
     progress_survives_fork_and_signals,
@@ -39,7 +43,7 @@ fn a_send_buffer_is_written() {
     finds(
         "written",
         "ferry: rank 0: error: the send buffer of MPI_Isend at @ISEND in isend was written before MPI_Waitall at \
-         @WAITALL in await completed the send\n",
+         @WAITALL in await completed it\n",
     );
 }
 
@@ -57,6 +61,30 @@ fn types_differ() {
         "ferry: rank 1: error: the types differ: MPI_Recv at @FLOATS in types receives MPI_FLOAT where MPI_Send at \
          @SEND in send on rank 0 sends MPI_INT\n",
     );
+}
+
+/// Expects one finding of rank 1's for each of these calls, with which `finding` goes on.
+#[track_caller]
+fn finds_each(case: &str, finding: &str, calls: &str) {
+    let outcome = check(case).fails();
+    let found = outcome.err.lines().filter_map(|line| line.strip_prefix("ferry: rank 1: error: "));
+    let found = found.map(|line| line.split_once(finding).map_or(line, |(_, rest)| rest.split(' ').next().unwrap()));
+    assert_eq!(found.collect::<Vec<_>>().join(" "), calls, "{outcome}");
+}
+
+fn every_kind_of_operation_has_its_buffers_watched() {
+    let calls =
+        "Ibsend Isendrecv Iallreduce Ialltoallv File_iwrite_at File_write_all_begin Put Rput Start Pready_range";
+    finds_each("written_everywhere", "the send buffer of MPI_", calls);
+    finds_each("overlap_everywhere", "the receive buffer of MPI_", "Bcast Sendrecv_replace Mrecv File_read Get");
+}
+
+fn every_kind_of_message_has_its_types_compared() {
+    let partitioned = "a partitioned operation disagrees on the type: rank 1 has MPI_FLOAT in MPI_Precv_init";
+    let outcome = finds("types_everywhere", partitioned).says("receives MPI_FLOAT where MPI_Bsend at");
+    ["Mrecv", "Sendrecv_replace", "Isendrecv_replace"]
+        .iter()
+        .fold(outcome, |outcome, call| outcome.says(&format!("rank 1: error: the types differ: MPI_{call} at")));
 }
 
 fn a_ready_send_is_early() {
@@ -82,6 +110,14 @@ fn collectives_disagree() {
     }
 }
 
+fn blocks_are_compared_pair_by_pair() {
+    for (case, call) in
+        [("counts", "Gatherv"), ("shares", "Reduce_scatter"), ("neighbors", "Neighbor_alltoallv"), ("across", "Bcast")]
+    {
+        finds(case, "disagrees on the size").says(&format!("4 bytes in MPI_{call} at")).says("8 bytes in");
+    }
+}
+
 fn finalize_finds_what_is_left() {
     let unfinished =
         "rank 0: error: the request of MPI_Isend at @ISEND in isend was never completed before MPI_Finalize";
@@ -104,9 +140,16 @@ fn a_crash_names_the_call_and_the_buffer() {
     let sender = reports(sender, PROGRAM, "\n  called from @ISEND in isend\n");
     let receiver = reports(receiver, PROGRAM, "\n  called from @FORBIDDEN in bad_receive\n");
     if cfg!(target_arch = "x86_64") {
-        sender.says("a send buffer");
-        receiver.says("a receive buffer");
+        sender.says("the send buffer (the argument buf) is shorter");
+        receiver.says("the receive buffer (the argument buf) is shorter");
+        crash(&["bad_result"]).says("rank 1: MPI_Allreduce: cannot write").says("(the argument recvbuf)");
     }
+}
+
+fn a_crash_in_an_earlier_operation_names_that() {
+    let pending = "the receive buffer (the argument buf) of the pending receive from rank 0 (tag 0, MPI_COMM_WORLD)";
+    crash(&["bad_earlier"]).says(pending);
+    crash(&["bad_while_away"]).exits(128 + libc::SIGSEGV).says(pending);
 }
 
 fn other_crashes_are_left_alone() {

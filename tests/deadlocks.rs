@@ -15,6 +15,12 @@ crate::scenarios! {
     wildcards_that_nobody_can_satisfy,
     a_cycle_is_found_beside_a_busy_rank,
     synchronous_sends_are_not_buffered,
+    locks_are_taken_crosswise,
+    an_epoch_is_never_completed,
+    a_partition_is_never_ready,
+    buffered_messages_cannot_leave,
+    one_rank_writes_a_file_collectively,
+    a_collective_is_abandoned,
     without_debug_information_the_function_is_named,
     another_abi_gets_the_same_report needs "mpicc.mpich",
     what_may_yet_go_on_is_no_deadlock,
@@ -116,12 +122,62 @@ fn synchronous_sends_are_not_buffered() {
     deadlocks(stuck(2, "synchronous"), &[line]);
 }
 
+fn locks_are_taken_crosswise() {
+    let line = "  rank 0: MPI_Win_lock at @LOCK in lock, for the lock of rank 1 on a window, which another rank holds";
+    for transport in ["auto", "tcp"] {
+        deadlocks(stuck(2, "locks").env("FERRY_TRANSPORT", transport), &[line]);
+    }
+}
+
+fn an_epoch_is_never_completed() {
+    let lines = [
+        "  rank 0: MPI_Win_wait at @EXPOSE in epochs, for rank 1 to call MPI_Win_complete on a window",
+        "  rank 1: MPI_Win_allocate at @ALLOCATE in window, on MPI_COMM_WORLD",
+    ];
+    deadlocks(stuck(2, "epochs"), &lines);
+}
+
+fn a_partition_is_never_ready() {
+    let lines = [
+        "  rank 0: MPI_Wait at @PARTITIONS in unready",
+        "  rank 1: MPI_Wait at @PARTITIONS in unready, receiving a partition from rank 0 of the job",
+        "ferry: the likely cause:",
+        "  rank 0: it waits for a partitioned send, but has not called MPI_Pready for every partition",
+    ];
+    deadlocks(stuck(2, "unready"), &lines);
+}
+
+fn buffered_messages_cannot_leave() {
+    let line = "  rank 0: MPI_Buffer_detach at @DETACH in detach, sending to rank 1 (tag 0, MPI_COMM_WORLD)";
+    deadlocks(stuck(2, "detach"), &[line]);
+}
+
+fn one_rank_writes_a_file_collectively() {
+    let lines = [
+        "  rank 0: MPI_File_write_all at @WRITE in files, on the file \"data\"",
+        "  rank 1: MPI_Finalize at @FINALIZE in main",
+    ];
+    deadlocks(stuck(2, "files"), &lines);
+}
+
+fn a_collective_is_abandoned() {
+    let lines = [
+        "  rank 0: MPI_Finalize at @FINALIZE in main, for MPI_Ibarrier on MPI_COMM_WORLD",
+        "  rank 1: MPI_Finalize at @FINALIZE in main",
+        "ferry: the likely cause:",
+        "  rank 0: in MPI_Finalize with an operation that the others never joined",
+    ];
+    deadlocks(stuck(2, "abandoned"), &lines);
+}
+
 fn without_debug_information_the_function_is_named() {
     mpiexec(2).arg(build_with(Abi::Standard, PROGRAM, &["-g0"])).arg("ring").run().fails().says("at receive+0x");
 }
 
 fn what_may_yet_go_on_is_no_deadlock() {
-    stuck(9, "no_deadlock").run().succeeds().is_quiet();
+    for running in [stuck(9, "no_deadlock"), stuck(2, "slow_holder")].map(Run::start) {
+        running.finish().succeeds().is_quiet();
+    }
 }
 
 fn threads_make_it_a_warning() {

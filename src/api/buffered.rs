@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::checked;
 use super::p2p::{Send, culprit, sender};
 use crate::base::args::Attached;
 use crate::base::{Culprit, Handle, Result, kind, mpi};
@@ -19,18 +20,24 @@ type Slot = RefCell<Option<Rc<BufferPool>>>;
 /// The address, or none for `MPI_BUFFER_AUTOMATIC`, and the size.
 type Detached = Result<(Option<*mut u8>, usize)>;
 
-sender!(#[inline] bsend(rt, send, comm) -> Result { buffer(rt, &send, comm) });
-sender!(ibsend(rt, send, comm) -> Request { buffer(rt, &send, comm).map(|()| SENT) });
-sender!(bsend_init(rt, send, comm) -> Request { rt.persistent((send, comm.clone()), culprit(comm)) });
+sender!(#[inline] bsend(rt, send, comm, datatype) -> Result { buffer(rt, &send, comm, datatype) });
+sender!(ibsend(rt, send, comm, datatype) -> Request {
+    let request = buffer(rt, &send, comm, datatype).map(|()| SENT);
+    checked::lend_any(rt, request, rt.is_checking().then(|| vec![send.loan()]))
+});
+sender!(bsend_init(rt, send, comm, datatype) -> Request {
+    let loans = rt.is_checking().then(|| vec![send.loan()]);
+    checked::lend_any(rt, rt.persistent((send, comm.clone(), datatype.clone()), culprit(comm)), loans)
+});
 
-impl Persistent for (Send, Rc<Comm>) {
+impl Persistent for (Send, Rc<Comm>, Rc<Datatype>) {
     fn start(self: Rc<Self>, rt: &Runtime) -> Result<RequestId> {
-        buffer(rt, &self.0, &self.1).map(|()| RequestId::DONE)
+        buffer(rt, &self.0, &self.1, &self.2).map(|()| RequestId::DONE)
     }
 }
 
 #[inline]
-fn buffer(rt: &Runtime, send: &Send, comm: &Comm) -> Result {
+fn buffer(rt: &Runtime, send: &Send, comm: &Comm, datatype: &Datatype) -> Result {
     let Some(to) = send.to else { return Ok(()) };
     let of_session =
         || if comm.session.is_null() { None } else { rt.sessions.get(comm.session).ok()?.buffer.borrow().clone() };
@@ -39,6 +46,9 @@ fn buffer(rt: &Runtime, send: &Send, comm: &Comm) -> Result {
     let pool = pool.ok_or_else(|| {
         error!(ERR_BUFFER, "the message has {len} bytes, but no buffer is attached: call MPI_Buffer_attach first")
     })?;
+    if rt.is_checking() {
+        return checked::bsend(rt, pool, send, datatype);
+    }
     pool.send(&rt.engine, to, send.envelope, &send.buffer)
 }
 

@@ -26,40 +26,60 @@ macro_rules! collective {
         pub mod $name {
             use super::*;
             #[allow(unused_imports)]
-            use $crate::api::checked::{self, Argument};
+            use $crate::api::checked::{self, collective::Argument};
             use $crate::api::collective_forms::{Request, keep, start};
             use $crate::coll::{Call, Form, Round};
+            use $crate::diagnose::Loan;
 
             #[inline(always)]
             #[allow(unused_variables, unused_unsafe)]
             unsafe fn check(
-                $rt: &Runtime, form: Form, $($parameter: $type,)* $comm: &Comm,
+                $rt: &Runtime, $($parameter: $type,)* $comm: &Comm,
             ) -> Result<impl AsyncFn(&Round) -> Result + use<>> {
-                let values = $rt.is_checking().then(|| vec![$((stringify!($parameter), $parameter.value($rt))),*]);
                 // SAFETY: the module's contract.
-                let run = unsafe { $body };
-                if let Some(values) = values {
-                    checked::collective($rt, $comm, Call::$call, form, &values);
+                Ok(unsafe { $body })
+            }
+
+            #[cold]
+            unsafe fn inspect(rt: &Runtime, form: Form, $($parameter: $type,)* comm: &Comm) -> Result<Vec<Loan>> {
+                let values = [$((stringify!($parameter), $parameter.value(rt))),*];
+                // SAFETY: the module's contract.
+                unsafe {
+                    drop(check(rt, $(<$type>::clone(&$parameter),)* comm)?);
+                    checked::collective::inspect(rt, comm, Call::$call, form, &values)
                 }
-                Ok(run)
+            }
+
+            /// The buffers that it borrows, in the checking mode.
+            #[inline(always)]
+            unsafe fn loans(rt: &Runtime, form: Form, $($parameter: &$type,)* comm: &Comm) -> Result<Option<Vec<Loan>>> {
+                // SAFETY: the module's contract.
+                rt.is_checking().then(|| unsafe { inspect(rt, form, $(<$type>::clone($parameter),)* comm) }).transpose()
             }
 
             pub unsafe fn blocking(rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>) -> Result {
                 // SAFETY: the module's contract.
-                let run = unsafe { check(rt, Form::Blocking, $($parameter,)* comm)? };
+                let run = unsafe {
+                    loans(rt, Form::Blocking, $(&$parameter,)* comm)?;
+                    check(rt, $($parameter,)* comm)?
+                };
                 rt.engine.block_on(run(&comm.team.begin(Call::$call, Form::Blocking)))
             }
 
             pub unsafe fn nonblocking(rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>) -> Request {
                 // SAFETY: the module's contract.
-                start(rt, comm, Call::$call, unsafe { check(rt, Form::Nonblocking, $($parameter,)* comm)? })
+                let (loans, run) =
+                    unsafe { (loans(rt, Form::Nonblocking, $(&$parameter,)* comm)?, check(rt, $($parameter,)* comm)?) };
+                checked::lend_any(rt, start(rt, comm, Call::$call, run), loans)
             }
 
             pub unsafe fn persistent(
                 rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>, _: $crate::base::Handle<$crate::base::kind::Info>,
             ) -> Request {
                 // SAFETY: the module's contract.
-                keep(rt, comm, Call::$call, unsafe { check(rt, Form::Persistent, $($parameter,)* comm)? })
+                let (loans, run) =
+                    unsafe { (loans(rt, Form::Persistent, $(&$parameter,)* comm)?, check(rt, $($parameter,)* comm)?) };
+                checked::lend_any(rt, keep(rt, comm, Call::$call, run), loans)
             }
         }
     };

@@ -235,7 +235,7 @@ impl Family {
             rt.engine.take(id)
         };
         if rt.is_checking() {
-            rt.checker().conclude(id, &completion.status);
+            super::checked::conclude(rt, *handle, id, &completion.status);
         }
         match &request.operation {
             Operation::Generalized(user) => {

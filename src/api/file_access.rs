@@ -5,8 +5,10 @@
 
 use std::rc::Rc;
 
+use super::checked;
 use crate::base::{Culprit, Handle, Result, Status, kind};
 use crate::datatype::Datatype;
+use crate::diagnose::{Borrower, Loan};
 use crate::io::{Access, Company, Direction, File, Position, Transfer};
 use crate::runtime::Runtime;
 
@@ -25,12 +27,22 @@ macro_rules! accesses {
                 file.prepare(Direction::$direction, access, Position::$position $(($offset))?, Company::$company)
             }
 
+            /// The buffer that it borrows, in the checking mode.
+            unsafe fn loans(rt: &Runtime, address: *mut u8, count: &Result<usize>, datatype: &Type) -> Option<Vec<Loan>> {
+                let (count, is_written) = (*count.as_ref().ok()?, Direction::$direction == Direction::Read);
+                // SAFETY: the module's contract.
+                rt.is_checking().then(|| vec![unsafe { checked::loan(address, count, datatype.as_ref().ok(), is_written) }])
+            }
+
             pub unsafe fn blocking(
-                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
+                rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
                 status: &mut Option<Status>,
             ) -> Result {
                 // SAFETY: the module's contract.
-                let transfer = unsafe { prepare(file, $($offset,)? address, count, datatype) };
+                let transfer = unsafe {
+                    loans(rt, address, &count, &datatype).inspect(|loans| rt.checker().lend(loans, &[]));
+                    prepare(file, $($offset,)? address, count, datatype)
+                };
                 report(transfer.and_then(Transfer::finish), status)
             }
 
@@ -38,15 +50,20 @@ macro_rules! accesses {
                 rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
             ) -> Result<Handle<kind::Request>> {
                 // SAFETY: the module's contract.
-                let transfer = unsafe { prepare(file, $($offset,)? address, count, datatype)? };
-                rt.nonblocking(transfer.start()?, Culprit::File(file.handle.get()))
+                let (loans, transfer) =
+                    unsafe { (loans(rt, address, &count, &datatype), prepare(file, $($offset,)? address, count, datatype)?) };
+                checked::lend_any(rt, rt.nonblocking(transfer.start()?, Culprit::File(file.handle.get())), loans)
             }
 
             pub unsafe fn begin(
-                _: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
+                rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
             ) -> Result {
                 // SAFETY: the module's contract.
-                file.begin_split(|| unsafe { prepare(file, $($offset,)? address, count, datatype) })
+                let loans = unsafe { loans(rt, address, &count, &datatype) };
+                // SAFETY: the module's contract.
+                file.begin_split(|| unsafe { prepare(file, $($offset,)? address, count, datatype) })?;
+                loans.inspect(|loans| rt.checker().lend(loans, &[Borrower::File(file.handle.get().index())]));
+                Ok(())
             }
         }
     )*};
@@ -68,7 +85,10 @@ accesses! {
 }
 
 /// Ends any split collective.
-pub fn end(_: &Runtime, file: &Rc<File>, _: *mut u8, status: &mut Option<Status>) -> Result {
+pub fn end(rt: &Runtime, file: &Rc<File>, _: *mut u8, status: &mut Option<Status>) -> Result {
+    if rt.is_checking() {
+        checked::settle(rt, Borrower::File(file.handle.get().index()));
+    }
     report(file.end_split(), status)
 }
 

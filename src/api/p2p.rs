@@ -37,7 +37,7 @@ struct Receive(Pattern, Buffer);
 
 /// Defines a call that takes the six arguments of a send.
 macro_rules! sender {
-    ($(#[$attribute:meta])* $name:ident($rt:ident, $send:ident, $comm:ident) -> $output:ty $body:block $(or $checked:ident($manner:ident))?) => {
+    ($(#[$attribute:meta])* $name:ident($rt:ident, $send:ident, $comm:ident $(, $datatype:ident)?) -> $output:ty $body:block $(or $checked:ident($manner:ident))?) => {
         $(#[$attribute])*
         pub unsafe fn $name(
             $rt: &Runtime, buf: *mut u8, count: usize, datatype: &Rc<Datatype>, dest: i32, tag: i32, $comm: &Rc<Comm>,
@@ -48,6 +48,7 @@ macro_rules! sender {
             })?
             // SAFETY: the module's contract.
             let $send = unsafe { Send::new(buf, count, datatype, dest, tag, $comm)? };
+            $(let $datatype = datatype;)?
             $body
         }
     };
@@ -212,6 +213,7 @@ pub unsafe fn sendrecv(
                 rt,
                 (sendbuf, sendcount, sendtype, dest, sendtag, comm),
                 (recvbuf, recvcount, recvtype, source, recvtag, comm),
+                false,
                 status,
             )
         };
@@ -238,6 +240,11 @@ pub unsafe fn sendrecv_replace(
     comm: &Rc<Comm>,
     status: &mut Option<Status>,
 ) -> Result {
+    if rt.is_checking() {
+        let (out, back) = ((buf, count, datatype, dest, sendtag, comm), (buf, count, datatype, source, recvtag, comm));
+        // SAFETY: the module's contract.
+        return unsafe { checked::sendrecv(rt, out, back, true, status) };
+    }
     // SAFETY: the module's contract.
     let mut send = unsafe { Send::new(buf, count, datatype, dest, sendtag, comm)? };
     let receive = Receive(Pattern::new(source, recvtag, comm)?, send.buffer.clone());
@@ -259,6 +266,14 @@ pub unsafe fn isendrecv(
     recvtag: i32,
     comm: &Rc<Comm>,
 ) -> Request {
+    if rt.is_checking() {
+        let (out, back) = (
+            (sendbuf, sendcount, sendtype, dest, sendtag, comm),
+            (recvbuf, recvcount, recvtype, source, recvtag, comm),
+        );
+        // SAFETY: the module's contract.
+        return unsafe { checked::isendrecv(rt, out, back, false) };
+    }
     // SAFETY: the module's contract.
     let (send, receive) = unsafe {
         (
@@ -280,6 +295,11 @@ pub unsafe fn isendrecv_replace(
     recvtag: i32,
     comm: &Rc<Comm>,
 ) -> Request {
+    if rt.is_checking() {
+        let (out, back) = ((buf, count, datatype, dest, sendtag, comm), (buf, count, datatype, source, recvtag, comm));
+        // SAFETY: the module's contract.
+        return unsafe { checked::isendrecv(rt, out, back, true) };
+    }
     // SAFETY: the module's contract.
     let mut send = unsafe { Send::new(buf, count, datatype, dest, sendtag, comm)? };
     let receive = Receive(Pattern::new(source, recvtag, comm)?, send.buffer.clone());
@@ -361,7 +381,7 @@ impl Send {
     }
 
     /// Makes it send a copy of its buffer, which the caller keeps until it completes.
-    fn set_aside(&mut self) -> Result<Scratch> {
+    pub(super) fn set_aside(&mut self) -> Result<Scratch> {
         let copy = Scratch::new(self.buffer.len())?;
         copy.buffer().copy_from(&self.buffer);
         self.buffer = copy.buffer();

@@ -6,10 +6,12 @@
 use std::any::Any;
 use std::rc::Rc;
 
+use super::checked;
 use super::p2p::{culprit, peer};
 use crate::base::{Error, Handle, Result, kind, mpi};
-use crate::comm::{Comm, PARTITIONED};
+use crate::comm::{Comm, PARTITIONED, PARTITIONS};
 use crate::datatype::{Buffer, Datatype};
+use crate::diagnose::{Block, Loan};
 use crate::engine::RequestId;
 use crate::part::{Partitioned, Receiver, Sender};
 use crate::runtime::{Operation, Persistent, Request, Runtime, SENT};
@@ -34,7 +36,10 @@ pub unsafe fn psend_init(
     // SAFETY: the module's contract.
     let buffer = unsafe { whole(buf, partitions, count, datatype)? };
     let ours = Partitioned { peer: peer("dest", dest, comm)?, envelope, buffer, partitions };
-    rt.persistent(Sender::new(&rt.engine, ours, comm.process.mint(1)), culprit(comm))
+    if let (true, Some(peer)) = (rt.is_checking(), ours.peer) {
+        rt.checker().compare_ends(comm, peer, envelope, Block::new(datatype, ours.buffer.len()), true);
+    }
+    rt.persistent(Sender::new(&rt.engine, ours, comm.process.mint(1) + PARTITIONS), culprit(comm))
 }
 
 pub unsafe fn precv_init(
@@ -54,7 +59,11 @@ pub unsafe fn precv_init(
     // SAFETY: the module's contract.
     let buffer = unsafe { whole(buf, partitions, count, datatype)? };
     let ours = Partitioned { peer: peer("source", source, comm)?, envelope, buffer, partitions };
-    rt.persistent(Receiver::new(&rt.engine, ours), culprit(comm))
+    let loans = ours.peer.filter(|_| rt.is_checking()).map(|peer| {
+        rt.checker().compare_ends(comm, peer, envelope, Block::new(datatype, ours.buffer.len()), false);
+        vec![Loan::written(&ours.buffer)]
+    });
+    checked::lend_any(rt, rt.persistent(Receiver::new(&rt.engine, ours), culprit(comm)), loans)
 }
 
 pub fn pready(rt: &Runtime, partition: i32, request: RequestHandle) -> Result {
@@ -74,14 +83,24 @@ pub fn parrived(rt: &Runtime, request: RequestHandle, partition: i32) -> Result<
         return Ok(true);
     }
     with_end(rt, request, "MPI_Precv_init", |receiver: &Receiver, round| {
-        receiver.has_arrived(partition, round.is_some())
+        let has_arrived = receiver.has_arrived(partition, round.is_some())?;
+        // The program may now use a part of the buffer, and the check cannot tell the parts apart.
+        if has_arrived && rt.is_checking() {
+            checked::settle(rt, checked::borrower(request));
+        }
+        Ok(has_arrived)
     })
 }
 
 fn mark_ready(rt: &Runtime, partitions: impl Iterator<Item = i32> + Clone, request: RequestHandle) -> Result {
     with_end(rt, request, "MPI_Psend_init", |sender: &Sender, round| {
         ensure!(round.is_some(), ERR_REQUEST, "the request is not active: call MPI_Start first");
-        sender.mark_ready(partitions)
+        sender.mark_ready(partitions.clone())?;
+        if rt.is_checking() {
+            let pieces = partitions.map(|partition| sender.partition(partition as usize)).collect();
+            rt.checker().lend(&[Loan { pieces, is_written: false }], &[checked::borrower(request)]);
+        }
+        Ok(())
     })
 }
 

@@ -3,10 +3,12 @@
 
 use std::rc::Rc;
 
+use super::checked;
 use super::p2p::{Pattern, culprit, receive_nothing, report};
 use crate::base::{Culprit, Handle, Result, Status, kind, mpi};
 use crate::comm::Comm;
 use crate::datatype::{Buffer, Datatype};
+use crate::diagnose::Loan;
 use crate::engine::RequestId;
 use crate::runtime::Runtime;
 
@@ -49,8 +51,12 @@ pub unsafe fn mrecv(
     status: &mut Option<Status>,
 ) -> Result {
     // SAFETY: the program keeps its buffer until the receive completes.
-    let (id, comm) = start(rt, unsafe { Buffer::new(buf, count, datatype)? }, message)?;
-    let completion = rt.engine.wait(id);
+    let buffer = unsafe { Buffer::new(buf, count, datatype)? };
+    let (id, comm, loans) = start(rt, buffer, datatype, message)?;
+    let completion = match loans {
+        Some(loans) => (rt.checker().lend(&loans, &[]), checked::finish(rt, id)).1,
+        None => rt.engine.wait(id),
+    };
     let Some(comm) = comm else {
         *status = Some(completion.status);
         return Ok(());
@@ -66,8 +72,9 @@ pub unsafe fn imrecv(
     message: &mut Message,
 ) -> Result<Handle<kind::Request>> {
     // SAFETY: the program keeps its buffer until the receive completes.
-    let (id, comm) = start(rt, unsafe { Buffer::new(buf, count, datatype)? }, message)?;
-    rt.nonblocking(id, comm.map_or(Culprit::Comm(mpi::COMM_SELF), |comm| culprit(&comm)))
+    let (id, comm, loans) = start(rt, unsafe { Buffer::new(buf, count, datatype)? }, datatype, message)?;
+    let request = rt.nonblocking(id, comm.map_or(Culprit::Comm(mpi::COMM_SELF), |comm| culprit(&comm)));
+    checked::lend_any(rt, request, loans)
 }
 
 fn await_message(rt: &Runtime, pattern: Pattern) -> Status {
@@ -91,11 +98,19 @@ fn claim(rt: &Runtime, pattern: Pattern, comm: &Rc<Comm>) -> Result<Message> {
     }
 }
 
-fn start(rt: &Runtime, buffer: Buffer, message: &mut Message) -> Result<(RequestId, Option<Rc<Comm>>)> {
+/// A receive, its communicator unless it is from no process, and in the checking mode what it borrows.
+type Started = (RequestId, Option<Rc<Comm>>, Option<Vec<Loan>>);
+
+fn start(rt: &Runtime, buffer: Buffer, datatype: &Rc<Datatype>, message: &mut Message) -> Result<Started> {
     if *message == mpi::MESSAGE_NO_PROC {
         *message = Handle::NULL;
-        return Ok((receive_nothing(&rt.engine), None));
+        return Ok((receive_nothing(&rt.engine), None, None));
     }
     let (message, comm) = rt.messages.remove(message)?;
-    Ok((rt.engine.start_claimed(message, buffer), Some(comm)))
+    if rt.is_checking() {
+        let loans = vec![Loan::written(&buffer)];
+        let id = rt.checker().start_receive(datatype, || rt.engine.start_claimed(message, buffer));
+        return Ok((id, Some(comm), Some(loans)));
+    }
+    Ok((rt.engine.start_claimed(message, buffer), Some(comm), None))
 }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::checked;
 use crate::base::args::{CancelFn, FreeFn, QueryFn};
 use crate::base::{Error, Handle, Result, kind};
 use crate::engine::Completion;
@@ -26,6 +27,9 @@ pub fn start(rt: &Runtime, handle: &mut RequestHandle) -> Result {
     };
     let id = started.map_err(|error: Error| culprit.into_iter().fold(error, Error::blame))?;
     rt.requests.borrow_mut(*handle)?.active = Some(id);
+    if rt.is_checking() {
+        rt.checker().restart(checked::borrower(*handle));
+    }
     Ok(())
 }
 
@@ -63,8 +67,10 @@ pub fn free(rt: &Runtime, handle: &mut RequestHandle) -> Result {
         *handle = Handle::NULL;
         return Ok(());
     }
+    if rt.is_checking() {
+        checked::free(rt, *handle, active);
+    }
     rt.requests.remove(handle)?;
-    active.filter(|_| rt.is_checking()).inspect(|&id| rt.checker().forget(id));
     active.inspect(|&id| rt.engine.detach(id));
     match operation {
         Operation::Generalized(user) => rt.engine.unlocked(&user.free),

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::checked::{self, loan};
 use crate::base::{Culprit, Handle, Result, kind, mpi};
 use crate::datatype::{Buffer, Class, Datatype, Named};
 use crate::engine::RequestId;
@@ -13,11 +14,16 @@ use crate::rma::{Accumulation, Remote, Window};
 use crate::runtime::Runtime;
 use crate::{ensure, error};
 
-/// Defines both forms of an operation, from a body that starts it.
+/// Defines both forms of an operation, from a body that starts it and the buffers that the checking mode watches.
 macro_rules! operation {
-    ($plain:ident, $requested:ident: |$rt:ident, $win:ident, $is_awaited:ident| ($($name:ident: $type:ty),*) $body:block) => {
+    ($plain:ident, $requested:ident: |$rt:ident, $win:ident, $is_awaited:ident| ($($name:ident: $type:ty),*) $body:block
+        borrows $loans:tt at $rank:ident) => {
         #[inline(always)]
         pub unsafe fn $plain($rt: &Runtime, $($name: $type,)* $win: &Rc<Window>) -> Result {
+            if $rt.is_checking() {
+                // SAFETY: the module's contract.
+                checked::access($rt, $win, $rank, None, &unsafe { $loans });
+            }
             let $is_awaited = false;
             $body.map(drop)
         }
@@ -26,40 +32,46 @@ macro_rules! operation {
             let $is_awaited = true;
             let id: RequestId = $body?;
             $win.poll();
-            $rt.nonblocking(id, Culprit::Win($win.handle.get()))
+            let mut request = $rt.nonblocking(id, Culprit::Win($win.handle.get()))?;
+            if $rt.is_checking() {
+                request = checked::own_handle($rt, request)?;
+                // SAFETY: the module's contract.
+                checked::access($rt, $win, $rank, Some(request), &unsafe { $loans });
+            }
+            Ok(request)
         }
     };
 }
 
-operation!(put, rput: |_rt, win, is_awaited| (
+operation!(put, rput: |rt, win, is_awaited| (
     address: *mut u8, origin_count: usize, origin_type: &Rc<Datatype>,
     rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>
 ) {
     // SAFETY: the module's contract.
     let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
     win.put(&origin, Remote { rank, displacement, count, datatype }, is_awaited)
-});
+} borrows [loan(address, origin_count, Some(origin_type), false)] at rank);
 
-operation!(get, rget: |_rt, win, is_awaited| (
+operation!(get, rget: |rt, win, is_awaited| (
     address: *mut u8, origin_count: usize, origin_type: &Rc<Datatype>,
     rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>
 ) {
     // SAFETY: the module's contract.
     let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
     win.get(&origin, Remote { rank, displacement, count, datatype }, is_awaited)
-});
+} borrows [loan(address, origin_count, Some(origin_type), true)] at rank);
 
 operation!(accumulate, raccumulate: |rt, win, is_awaited| (
     address: *mut u8, origin_count: usize, origin_type: &Rc<Datatype>,
     rank: i32, displacement: isize, count: usize, datatype: &Rc<Datatype>, op: &Rc<Op>
 ) {
-    ensure!(op.predefined() != Some(mpi::NO_OP), ERR_OP, "op is MPI_NO_OP, which is only for the calls that fetch");
+    ensure!(reads_origin(op), ERR_OP, "op is MPI_NO_OP, which is only for the calls that fetch");
     // SAFETY: the module's contract.
     let origin = unsafe { Buffer::new(address, origin_count, origin_type)? };
     let how = accumulation(rt, op, count, datatype)?;
     check_element("origin_datatype", &origin, origin_type, datatype, op)?;
     win.accumulate(how, &origin, None, Remote { rank, displacement, count, datatype }, is_awaited)
-});
+} borrows [loan(address, origin_count, Some(origin_type), false)] at rank);
 
 operation!(get_accumulate, rget_accumulate: |rt, win, is_awaited| (
     address: *mut u8, origin_count: usize, origin_type: Handle<kind::Datatype>,
@@ -84,7 +96,10 @@ operation!(get_accumulate, rget_accumulate: |rt, win, is_awaited| (
         }
     }
     win.accumulate(how, &origin, Some(&result), target, is_awaited)
-});
+} borrows [
+    loan(address, origin_count, rt.datatypes.get(origin_type).ok().as_ref().filter(|_| reads_origin(op)), false),
+    loan(result_address, result_count, Some(result_type), true),
+] at rank);
 
 #[inline(always)]
 pub unsafe fn fetch_and_op(
@@ -99,6 +114,11 @@ pub unsafe fn fetch_and_op(
 ) -> Result {
     ensure!(datatype.alias().is_some(), ERR_TYPE, "datatype is {datatype}, but must be a predefined one");
     let how = accumulation(rt, op, 1, datatype)?;
+    if rt.is_checking() {
+        // SAFETY: the module's contract.
+        let one = |address, count, is_written| unsafe { loan(address, count, Some(datatype), is_written) };
+        checked::access(rt, win, rank, None, &[one(address, how.writes().into(), false), one(result_address, 1, true)]);
+    }
     // SAFETY: the module's contract.
     let (origin, result) =
         unsafe { (Buffer::new(address, how.writes().into(), datatype)?, Buffer::new(result_address, 1, datatype)?) };
@@ -106,7 +126,7 @@ pub unsafe fn fetch_and_op(
 }
 
 pub unsafe fn compare_and_swap(
-    _: &Runtime,
+    rt: &Runtime,
     address: *mut u8,
     compare_address: *mut u8,
     result_address: *mut u8,
@@ -120,10 +140,25 @@ pub unsafe fn compare_and_swap(
         ERR_TYPE,
         "datatype is {datatype}, but must be a predefined integer or logical type, or MPI_BYTE"
     );
+    if rt.is_checking() {
+        let buffers = [(address, false), (compare_address, false), (result_address, true)];
+        // SAFETY: the module's contract.
+        checked::access(
+            rt,
+            win,
+            rank,
+            None,
+            &buffers.map(|(at, is_written)| unsafe { loan(at, 1, Some(datatype), is_written) }),
+        );
+    }
     // SAFETY: the module's contract.
     let one = |address| unsafe { Buffer::new(address, 1, datatype) };
     let target = Remote { rank, displacement, count: 1, datatype };
     win.compare_and_swap(&one(address)?, &one(compare_address)?, &one(result_address)?, target)
+}
+
+fn reads_origin(op: &Op) -> bool {
+    op.predefined() != Some(mpi::NO_OP)
 }
 
 /// How `op` applies to the elements of the target's datatype.

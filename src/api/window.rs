@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::checked::synchronize;
 use super::comm::{asserted_memory_kinds, memory_kinds};
 use crate::base::args::Attribute;
 use crate::base::{Handle, Result, kind, mpi};
@@ -101,6 +102,7 @@ pub fn free(rt: &Runtime, handle: &mut Win) -> Result {
     let win = rt.windows.get(*handle)?;
     win.check_closed()?;
     rt.keyvals.delete_all(*handle, &win.properties.attributes)?;
+    synchronize(rt, &win, None);
     win.close()?;
     rt.windows.remove(handle).map(drop)
 }
@@ -121,7 +123,8 @@ pub fn get_group(rt: &Runtime, win: &Rc<Window>) -> Result<Handle<kind::Group>> 
     rt.groups.insert(win.team.local.clone())
 }
 
-pub fn fence(_: &Runtime, assertions: i32, win: &Rc<Window>) -> Result {
+pub fn fence(rt: &Runtime, assertions: i32, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, None);
     win.fence(assertions)
 }
 
@@ -133,7 +136,8 @@ pub fn start(rt: &Runtime, group: Handle<kind::Group>, assertions: i32, win: &Rc
     win.start(&rt.groups.get(group)?, assertions)
 }
 
-pub fn complete(_: &Runtime, win: &Rc<Window>) -> Result {
+pub fn complete(rt: &Runtime, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, None);
     win.complete()
 }
 
@@ -149,7 +153,8 @@ pub fn lock(_: &Runtime, lock_type: i32, rank: i32, assertions: i32, win: &Rc<Wi
     win.lock(if lock_type == mpi::LOCK_SHARED { LockMode::Shared } else { LockMode::Exclusive }, rank, assertions)
 }
 
-pub fn unlock(_: &Runtime, rank: i32, win: &Rc<Window>) -> Result {
+pub fn unlock(rt: &Runtime, rank: i32, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, Some(rank));
     win.unlock(rank)
 }
 
@@ -157,25 +162,30 @@ pub fn lock_all(_: &Runtime, assertions: i32, win: &Rc<Window>) -> Result {
     win.lock_all(assertions)
 }
 
-pub fn unlock_all(_: &Runtime, win: &Rc<Window>) -> Result {
+pub fn unlock_all(rt: &Runtime, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, None);
     win.unlock_all()
 }
 
 #[inline(always)]
-pub fn flush(_: &Runtime, rank: i32, win: &Rc<Window>) -> Result {
+pub fn flush(rt: &Runtime, rank: i32, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, Some(rank));
     win.flush(rank, Stage::Target)
 }
 
 #[inline(always)]
-pub fn flush_local(_: &Runtime, rank: i32, win: &Rc<Window>) -> Result {
+pub fn flush_local(rt: &Runtime, rank: i32, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, Some(rank));
     win.flush(rank, Stage::Origin)
 }
 
-pub fn flush_all(_: &Runtime, win: &Rc<Window>) -> Result {
+pub fn flush_all(rt: &Runtime, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, None);
     win.flush_all(Stage::Target)
 }
 
-pub fn flush_local_all(_: &Runtime, win: &Rc<Window>) -> Result {
+pub fn flush_local_all(rt: &Runtime, win: &Rc<Window>) -> Result {
+    synchronize(rt, win, None);
     win.flush_all(Stage::Origin)
 }
 

@@ -44,6 +44,7 @@ impl Tag {
     /// No round is internal and persistent, so these are free for a team's last round and for the checking mode.
     pub const LAST: Self = Self { call: Call::Internal, form: Form::Persistent, sequence: 0 };
     pub const CHECK: Self = Self { sequence: 1, ..Self::LAST };
+    pub const CHECK_PAIR: Self = Self { sequence: 2, ..Self::LAST };
 
     #[inline]
     pub fn encode(self) -> i32 {

@@ -42,6 +42,8 @@ pub const POINT_TO_POINT: Context = 1;
 const BOTH_GROUPS: Context = 4;
 /// And that of the messages by which its partitioned sends and receives match.
 pub const PARTITIONED: Context = 7;
+/// The partitions of one such pair have contexts of their own, of which they use this one.
+pub const PARTITIONS: Context = 6;
 
 pub struct Comm {
     /// Of its point-to-point messages.

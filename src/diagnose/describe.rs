@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Communicator, Host};
+use super::{Host, Owner};
 use crate::base::fold::Remark;
 use crate::base::{Peer, mpi};
 use crate::coll::{Call, Tag};
-use crate::comm::{CONTEXTS_PER_TEAM, POINT_TO_POINT};
+use crate::comm::{CONTEXTS_PER_TEAM, PARTITIONED, PARTITIONS, POINT_TO_POINT};
 use crate::engine::{Engine, Mode, Need, Needs};
 use crate::wire::{Context, Envelope};
+
+/// A wait that needs no other rank is one for a request that only the program can complete.
+const UNREADY: &str = "it waits for a partitioned send, but has not called MPI_Pready for every partition";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Description {
@@ -28,9 +31,16 @@ pub struct Description {
 impl Description {
     pub fn new(engine: &Engine, host: &dyn Host, call: &str, site: String, needs: &Needs) -> Self {
         let mut description = Self { call: call.into(), site, is_leaving: host.is_leaving(), ..Self::default() };
-        let Some(need) = needs.iter().flatten().next() else { return description };
-        let (context, comm) = (need.envelope.context, host.communicator(need.envelope.context));
-        if is_users(context) {
+        let Some(need) = needs.iter().flatten().next() else {
+            if !needs.is_empty() {
+                description.cause = Some(UNREADY.to_string().into());
+            }
+            return description;
+        };
+        let (context, comm) = (need.envelope.context, host.owner(need.envelope.context));
+        if let Some(window) = comm.as_ref().filter(|owner| owner.is_window && is_point_to_point(context)) {
+            description.detail = Some(on_window(call, need, window));
+        } else if is_point_to_point(context) {
             let more = match (needs.len(), needs[0].len()) {
                 (1, 1) => String::new(),
                 (1, count) => format!(" or {} more", count - 1),
@@ -41,7 +51,14 @@ impl Description {
             description.detail = Some(Remark { text: format!("{action} {text}{more}"), partner });
             description.is_receiving = need.send.is_none();
             description.cause = needs.iter().flatten().take(16).find_map(|need| near_miss(engine, host, need));
-        } else if let Some(tag) = collective(need.envelope).filter(|_| !description.is_leaving) {
+        } else if context % CONTEXTS_PER_TEAM == PARTITIONED {
+            let Remark { text, partner } = message(need.peer, need.envelope.tag, comm.as_ref());
+            description.detail = Some(Remark { text: format!("for MPI_Psend_init on {text}"), partner });
+        } else if context % CONTEXTS_PER_TEAM == PARTITIONS {
+            let action = if need.send.is_some() { "sending a partition to" } else { "receiving a partition from" };
+            let peer = need.peer.map_or(0, |peer| peer.0);
+            description.detail = Some(format!("{action} rank {peer} of the job").into());
+        } else if let Some(tag) = collective(need.envelope).filter(|&tag| tag != Tag::LAST) {
             let name = if tag.call == Call::Internal { call.into() } else { tag.to_string() };
             let comm = comm.map_or("a communicator of its own".into(), |comm| comm.name);
             let detail = if name == call { format!("on {comm}") } else { format!("for {name} on {comm}") };
@@ -62,17 +79,17 @@ impl Description {
     }
 }
 
-/// Whether the program's own sends and receives use this context.
-pub fn is_users(context: Context) -> bool {
+/// Whether the context is that of a communicator's sends and receives, or of a window's messages.
+pub fn is_point_to_point(context: Context) -> bool {
     context % CONTEXTS_PER_TEAM == POINT_TO_POINT
 }
 
-fn collective(envelope: Envelope) -> Option<Tag> {
+pub fn collective(envelope: Envelope) -> Option<Tag> {
     Tag::decode(envelope.tag).filter(|_| envelope.context.is_multiple_of(CONTEXTS_PER_TEAM))
 }
 
 /// Such as `rank 3 (tag 7, MPI_COMM_WORLD)`.
-pub fn message(peer: Option<Peer>, tag: i32, comm: Option<&Communicator>) -> Remark {
+pub fn message(peer: Option<Peer>, tag: i32, comm: Option<&Owner>) -> Remark {
     let tag = if tag == mpi::ANY_TAG { "any tag".into() } else { format!("tag {tag}") };
     let partner = peer.zip(comm).and_then(|(peer, comm)| {
         let (rank, size) = (comm.peers.rank_of(peer)? as i32, comm.peers.len() as i32);
@@ -84,6 +101,19 @@ pub fn message(peer: Option<Peer>, tag: i32, comm: Option<&Communicator>) -> Rem
         (None, None) => "any rank".into(),
     };
     Remark { text: format!("{who} ({tag}, {})", comm.map_or("a freed communicator", |comm| &comm.name)), partner }
+}
+
+/// A window's synchronisation receives a signal from the rank in question.
+fn on_window(call: &str, need: &Need, window: &Owner) -> Remark {
+    let peer = need.peer.or_else(|| usize::try_from(need.envelope.source).ok().map(|rank| window.peers.peer(rank)));
+    let (who, name) = (Remark::PARTNER, &window.name);
+    let text = match call {
+        "MPI_Win_start" => format!("for {who} to call MPI_Win_post on {name}"),
+        "MPI_Win_wait" => format!("for {who} to call MPI_Win_complete on {name}"),
+        "MPI_Win_lock" | "MPI_Win_lock_all" => format!("for the lock of {who} on {name}, which another rank holds"),
+        _ => format!("for {who} on {name}"),
+    };
+    Remark { text, ..message(peer, 0, Some(window)) }
 }
 
 /// An unreceived message that differs from the wanted one in just one respect, or why a send was not buffered.
@@ -100,12 +130,14 @@ fn near_miss(engine: &Engine, host: &dyn Host, need: &Need) -> Option<Remark> {
             (need.peer.is_some_and(|peer| peer != from), "source"),
         ];
         let mut differences = differences.into_iter().filter(|difference| difference.0);
-        if let (Some((_, what)), None, true) = (differences.next(), differences.next(), is_users(envelope.context)) {
+        if let (Some((_, what)), None, true) =
+            (differences.next(), differences.next(), is_point_to_point(envelope.context))
+        {
             found = found.or(Some((from, envelope, what)));
         }
     });
     let (from, envelope, what) = found?;
-    let Remark { text, partner } = message(Some(from), envelope.tag, host.communicator(envelope.context).as_ref());
+    let Remark { text, partner } = message(Some(from), envelope.tag, host.owner(envelope.context).as_ref());
     Some(Remark { text: format!("a message from {text} waits unreceived, since its {what} differs"), partner })
 }
 
@@ -118,7 +150,7 @@ fn other_collective(engine: &Engine, wanted: Envelope, ours: Tag, name: &str, co
                 if theirs.form == ours.form { theirs.sequence == ours.sequence } else { theirs.call == ours.call };
             envelope.context == wanted.context && is_alike && *theirs != ours
         };
-        let is_round = |tag: &Tag| ![Tag::LAST, Tag::CHECK].contains(tag);
+        let is_round = |tag: &Tag| ![Tag::LAST, Tag::CHECK, Tag::CHECK_PAIR].contains(tag);
         found = found.or(collective(envelope).filter(is_round).filter(is_rival));
     });
     Some(format!("its {name} on {comm} has met another rank's {}", found?).into())

@@ -3,6 +3,7 @@
 //! The ranks do it among themselves, by notes, so it works under any launcher and across hosts.
 
 mod check;
+mod crash;
 mod describe;
 mod inquiry;
 mod proof;
@@ -11,7 +12,8 @@ mod report;
 mod tests;
 mod watch;
 
-pub use check::{Checker, Manner, Part};
+pub use check::{Block, Borrower, Checker, Loan, Manner, Terms};
+pub use crash::{Crash, Interrupted};
 pub use watch::Watch;
 
 use crate::base::fold::Remark;
@@ -26,8 +28,8 @@ pub trait Host {
     /// The same but quicker, at the start of a call.
     fn last_call(&self) -> &'static str;
     fn site(&self) -> Site;
-    /// The communicator that owns a context, if the program still holds it.
-    fn communicator(&self, context: Context) -> Option<Communicator>;
+    /// Whose context it is, if the program still holds that.
+    fn owner(&self, context: Context) -> Option<Owner>;
     /// Whether the program may call MPI from several threads at once.
     fn allows_threads(&self) -> bool;
     /// Whether we know of processes outside our job.
@@ -44,8 +46,10 @@ pub trait Host {
     fn abort(&self, reason: &str) -> !;
 }
 
-pub struct Communicator {
+/// A communicator, a window or a file.
+pub struct Owner {
     pub name: String,
+    pub is_window: bool,
     /// Ours.
     pub rank: i32,
     /// Whom a source or a destination names.

@@ -52,8 +52,14 @@ fn causes(records: &Records, stuck: &Ranks) -> Vec<String> {
             calls[1..].join(" and ")
         )];
     }
-    if core.iter().any(|rank| of(rank).is_leaving) {
-        let leavers: Vec<_> = stuck.iter().copied().filter(|rank| of(rank).is_leaving).collect();
+    let (unfinished, leavers): (Vec<u32>, Vec<u32>) =
+        stuck.iter().filter(|rank| of(rank).is_leaving).partition(|rank| of(rank).detail.is_some());
+    if !unfinished.is_empty() {
+        causes.push(format!(
+            "{}: in MPI_Finalize with an operation that the others never joined",
+            name_ranks(&unfinished)
+        ));
+    } else if core.iter().any(|rank| of(rank).is_leaving) {
         causes.push(format!("{}: already in MPI_Finalize, while the others still wait", name_ranks(&leavers)));
     }
     let all = |holds: fn(&Description) -> bool| causes.is_empty() && core.iter().map(of).all(holds);

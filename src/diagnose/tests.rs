@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::{Communicator, Host, Watch};
+use super::{Host, Owner, Watch};
 use crate::base::fold::Remark;
 use crate::base::settings::{Bytes, OnDeadlock};
 use crate::base::{Peer, Settings, mpi};
@@ -189,8 +189,13 @@ impl Host for Simulated {
         Site::default()
     }
 
-    fn communicator(&self, _: Context) -> Option<Communicator> {
-        Some(Communicator { name: "the world".into(), rank: 0, peers: Group::range(Peer(0), self.size as usize) })
+    fn owner(&self, _: Context) -> Option<Owner> {
+        Some(Owner {
+            name: "the world".into(),
+            is_window: false,
+            rank: 0,
+            peers: Group::range(Peer(0), self.size as usize),
+        })
     }
 
     fn allows_threads(&self) -> bool {

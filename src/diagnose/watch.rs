@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::describe::{Description, is_users};
+use super::describe::{Description, is_point_to_point};
 use super::inquiry::{Detective, Note, Proof, Subject};
 use super::proof::{Clause, Record, Verdict};
 use super::{Host, report};
@@ -31,6 +31,7 @@ pub struct Watch(RefCell<(Rank, Detective)>);
 struct Rank {
     engine: Rc<Engine>,
     host: Box<dyn Host>,
+    me: u32,
     size: u32,
     /// The activity that we last saw, and since when.
     seen: Option<(u64, Instant)>,
@@ -54,7 +55,7 @@ impl Watch {
     pub fn new(engine: Rc<Engine>, host: Box<dyn Host>, me: u32, size: u32) -> Self {
         let (waits, lines, lucky_sites) = Default::default();
         let rank =
-            Rank { engine, host, size, seen: None, now: Instant::now(), waits, record: None, lines, lucky_sites };
+            Rank { engine, host, me, size, seen: None, now: Instant::now(), waits, record: None, lines, lucky_sites };
         Self(RefCell::new((rank, Detective::new(me, size))))
     }
 
@@ -80,8 +81,9 @@ impl Watch {
         }
         detective.answer(rank);
         let Settings { deadlock: on_deadlock, check, .. } = *rank.engine.settings.borrow();
-        // Other ranks may have left by now. If the deadlock is real, one that is not leaving finds it.
-        if (on_deadlock != OnDeadlock::Off || check) && !rank.host.is_leaving() {
+        // In MPI_Finalize, other ranks may have left, unless they wait for what we have left unfinished.
+        let may_lead = !rank.host.is_leaving() || matches!(goal, Goal::Unfinished);
+        if (on_deadlock != OnDeadlock::Off || check) && may_lead {
             detective.lead(rank, now).inspect(|proof| rank.announce(proof, on_deadlock));
         }
         detective.patience(now)
@@ -130,7 +132,7 @@ impl Rank {
 
     /// The sends inside a collective are left alone: a program that needs them buffered is wrong.
     fn bufferable(&self, need: &Need) -> Option<Unmatched> {
-        let is_allowed = |send: &Unmatched| send.mode != Mode::Synchronous && is_users(need.envelope.context);
+        let is_allowed = |send: &Unmatched| send.mode != Mode::Synchronous && is_point_to_point(need.envelope.context);
         need.send.filter(|send| is_allowed(send) && self.engine.may_buffer(send.bytes))
     }
 
@@ -143,10 +145,10 @@ impl Rank {
 
     /// None if a process outside the job could meet it.
     fn clause(&self, any: &[Need]) -> Option<Clause> {
-        let mut ranks = BTreeSet::new();
+        let mut ranks = BTreeSet::from_iter(any.is_empty().then_some(self.me));
         let sources: FxHashSet<_> = any.iter().map(|need| need.peer.ok_or(need.envelope.context)).collect();
         for source in sources {
-            match source.map_err(|context| self.host.communicator(context).filter(|_| is_users(context))) {
+            match source.map_err(|context| self.host.owner(context).filter(|_| is_point_to_point(context))) {
                 Ok(peer) => ranks.extend([peer.0]),
                 Err(Some(comm)) => ranks.extend(comm.peers.iter().map(|peer| peer.0)),
                 Err(None) if self.host.knows_other_jobs() => return None,
@@ -213,8 +215,7 @@ impl Subject for Rank {
         let mut record = self.record.clone()?;
         record.is_old = record.has_threads && self.is_old();
         if locate {
-            // Only the thread whose call it is can name the line.
-            let site = self.waits.first().filter(|wait| wait.thread == thread::id())?.site;
+            let site = self.waits.first()?.site;
             record.description.line = Some(self.lines.entry(site).or_insert_with(|| site.locate()).clone());
         }
         Some(record)

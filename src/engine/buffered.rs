@@ -47,11 +47,20 @@ impl BufferPool {
         if self.memory.is_some_and(|(_, size)| buffer.len() > size) {
             return Err(self.no_room(buffer.len()));
         }
-        if engine.try_send(to, envelope, buffer) { Ok(()) } else { self.copy_aside(engine, to, envelope, buffer) }
+        if engine.try_send(to, envelope, buffer) {
+            return Ok(());
+        }
+        self.copy_aside(engine, buffer, |copy| engine.start_send(to, envelope, copy, Mode::Standard))
     }
 
+    /// Keeps a copy of a message until the send that `send` starts from it has completed.
     #[inline(never)]
-    fn copy_aside(self: &Rc<Self>, engine: &Rc<Engine>, to: Peer, envelope: Envelope, buffer: &Buffer) -> Result {
+    pub fn copy_aside(
+        self: &Rc<Self>,
+        engine: &Rc<Engine>,
+        buffer: &Buffer,
+        send: impl FnOnce(&Buffer) -> RequestId,
+    ) -> Result {
         let len = buffer.len();
         let (mut scratch, mut start) = (None, None);
         let address = match self.memory {
@@ -68,7 +77,7 @@ impl BufferPool {
         // SAFETY: these bytes are reserved until the task below ends.
         let copy = unsafe { Buffer::from_bytes(address, len) };
         copy.copy_from(buffer);
-        let send = engine.start_send(to, envelope, &copy, Mode::Standard);
+        let send = send(&copy);
         let number = self.ledger.borrow_mut().enter();
         let (pool, task_engine) = (self.clone(), engine.clone());
         engine.detach(engine.spawn(async move {
@@ -86,7 +95,7 @@ impl BufferPool {
     pub fn start_flush(&self, engine: &Engine) -> RequestId {
         let mut ledger = self.ledger.borrow_mut();
         let Some(mut newest) = ledger.waiting.last_entry() else { return RequestId::DONE };
-        let flush = engine.promise();
+        let flush = engine.pledge();
         newest.get_mut().push(flush);
         flush
     }

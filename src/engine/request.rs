@@ -90,6 +90,8 @@ pub(super) enum Work {
     Task(Task),
     /// Something outside the engine completes it.
     Promise,
+    /// The same, where that is a task of ours or a call of the program's.
+    Pledge,
 }
 
 pub(super) struct Transit {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::endpoint::Queued;
-use super::request::{Waiter, Work};
+use super::request::{Request, Waiter, Work};
 use super::{Engine, Mode, RequestId, State};
 use crate::base::Peer;
 use crate::wire::{Envelope, Header, Kind};
@@ -21,6 +21,8 @@ pub enum Goal<'a> {
     All(&'a [RequestId]),
     Any(&'a [RequestId]),
     Message(Option<Peer>, Envelope),
+    /// The end of all sends and tasks that we have started.
+    Unfinished,
     /// Something that may come about with no packet, such as a store to shared memory.
     Unknown,
 }
@@ -41,7 +43,8 @@ pub struct Unmatched {
     pub bytes: usize,
 }
 
-/// One need from each of the lists must be met. A list with no need is left out, since it may be met at any time.
+/// One need from each of the lists must be met. An empty list is one that only this process's own calls can meet, and
+/// what may come about at any time has no list.
 pub type Needs = Vec<Vec<Need>>;
 
 pub trait Observer {
@@ -102,6 +105,9 @@ impl Engine {
             Goal::Message(peer, envelope) if state.unexpected.queue.peek(&envelope).is_none() => {
                 vec![vec![Need { peer, envelope, send: None }]]
             }
+            Goal::Unfinished => {
+                state.behind(|request| request.counted).into_iter().filter(|any| !any.is_empty()).collect()
+            }
             Goal::Message(..) | Goal::Unknown => Vec::new(),
         }
     }
@@ -116,15 +122,36 @@ impl Engine {
         if state.busy.iter().any(is_sending) || !state.copies.is_empty() || !state.tasks.is_empty() {
             return None;
         }
-        let mut tasks = Vec::new();
-        for (id, request) in state.requests.iter().filter(|(_, request)| !request.done) {
-            match request.work {
-                Work::Receive(..) if request.counted => return None,
-                Work::Task(_) => tasks.push(RequestId(id)),
-                _ => {}
-            }
+        let is_receiving = |request: &Request| request.counted && matches!(request.work, Work::Receive(..));
+        if state.requests.iter().any(|(_, request)| !request.done && is_receiving(request)) {
+            return None;
         }
-        state.any_of(&tasks, &state.awaited_by_tasks(&tasks))
+        state.behind(|request| matches!(request.work, Work::Task(_)))
+    }
+
+    /// As [`Self::promise`], for a request that only our tasks or the program's calls complete.
+    pub fn pledge(&self) -> RequestId {
+        self.state().create(Work::Pledge, false)
+    }
+
+    /// The unfinished send or receive whose buffer holds an address, and the request that it is or that it serves.
+    ///
+    /// # Safety
+    /// This thread holds the lock, and whatever it was doing with the engine will never go on.
+    #[allow(unsafe_code)]
+    pub unsafe fn transfer_at(&self, address: usize) -> Option<(RequestId, Need)> {
+        // SAFETY: the caller's promise.
+        let state = unsafe { &*self.state.as_ptr() };
+        state.requests.iter().filter(|(_, request)| !request.done).find_map(|(id, request)| {
+            let (transit, send) = match &request.work {
+                Work::Send(transit, mode) => (transit, Some(Unmatched { id: RequestId(id), mode: *mode, bytes: 0 })),
+                Work::Receive(transit, _) => (transit, None),
+                _ => return None,
+            };
+            let served = if let Waiter::Task(task) = request.waiter { task } else { RequestId(id) };
+            let holds = transit.buffer.runs().any(|(start, len)| address.wrapping_sub(start.addr()) < len);
+            holds.then_some((served, Need { peer: transit.peer, envelope: transit.envelope, send }))
+        })
     }
 
     /// The messages that no receive has taken, oldest first.
@@ -160,6 +187,16 @@ impl Watch {
 }
 
 impl State {
+    /// The needs behind the chosen requests that are unfinished. No call waits for just their sends, so none of those
+    /// is to be buffered.
+    fn behind(&self, is_chosen: impl Fn(&Request) -> bool) -> Option<Vec<Need>> {
+        let chosen = self.requests.iter().filter(|(_, request)| !request.done && is_chosen(request));
+        let ids: Vec<_> = chosen.map(|(id, _)| RequestId(id)).collect();
+        let mut needs = self.any_of(&ids, &self.awaited_by_tasks(&ids))?;
+        needs.iter_mut().flat_map(|need| &mut need.send).for_each(|send| send.mode = Mode::Synchronous);
+        Some(needs)
+    }
+
     /// Looks at all requests, so only if one of `ids` is a task.
     fn awaited_by_tasks(&self, ids: &[RequestId]) -> Awaited {
         let mut awaited = Awaited::default();
@@ -184,10 +221,11 @@ impl State {
                 }
                 Work::Receive(transit, _) if !request.counted => (transit, None),
                 Work::Task(_) => {
-                    // The task's buffers and its order of events are not ours to change.
-                    let fix = |send: Unmatched| Unmatched { mode: Mode::Synchronous, ..send };
-                    let inner = self.any_of(awaited.get(&id)?, awaited)?;
-                    needs.extend(inner.into_iter().map(|need| Need { send: need.send.map(fix), ..need }));
+                    needs.extend(self.any_of(awaited.get(&id)?, awaited)?);
+                    continue;
+                }
+                Work::Pledge => {
+                    needs.extend(self.behind(|request| request.counted && matches!(request.work, Work::Task(_)))?);
                     continue;
                 }
                 _ => return None,

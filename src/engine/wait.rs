@@ -93,7 +93,7 @@ impl Engine {
 
     /// As `wait_until`. A deadlock can be proven only where the goal is known.
     #[inline(always)]
-    pub(super) fn wait_for<'a>(&self, goal: impl FnOnce() -> Goal<'a>, mut done: impl FnMut() -> bool) {
+    pub fn wait_for<'a>(&self, goal: impl FnOnce() -> Goal<'a>, mut done: impl FnMut() -> bool) {
         if done() {
             return;
         }

@@ -19,16 +19,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use access::{Access, Company, Position, Transfer};
-pub use descriptor::{Direction, delete};
+pub use descriptor::{Descriptor, Direction, delete};
 pub use representation::{Registered, Representation, Representations};
 pub use view::View;
 
 use crate::base::{Error, Handle, Result, kind, mpi};
 use crate::coll::{Round, Team};
 use crate::comm::{Comm, Info, Properties};
-use crate::engine::{Remote, RequestId};
+use crate::engine::{Goal, Remote, RequestId};
 use crate::{ensure, error};
-use descriptor::Descriptor;
 use hints::Hints;
 use shared::SharedPointer;
 use worker::Worker;
@@ -38,7 +37,7 @@ pub struct File {
     pub handle: Cell<Handle<kind::File>>,
     pub properties: Rc<Properties>,
     pub mode: i32,
-    descriptor: Arc<Descriptor>,
+    pub descriptor: Arc<Descriptor>,
     hints: Cell<Hints>,
     view: RefCell<Rc<View>>,
     /// The individual file pointer. Like every position, it counts the view's etypes.
@@ -214,7 +213,7 @@ impl File {
     }
 
     fn wait_until_idle(&self) {
-        self.team.engine.wait_until(|| self.pending.get() == 0);
+        self.team.engine.wait_for(|| Goal::Unfinished, || self.pending.get() == 0);
     }
 
     /// Makes a slow system call once our own accesses have ended.

@@ -48,7 +48,7 @@ impl Sender {
         }
         let mut sends = reserve(partitions, "partitions")?;
         sends.resize(partitions, None);
-        let request = self.engine.promise();
+        let request = self.engine.pledge();
         self.round.replace(Some(Round { request, sends, unready: partitions }));
         Ok(request)
     }
@@ -59,12 +59,16 @@ impl Sender {
         partitions.try_for_each(|partition| self.send(partition as usize))
     }
 
+    pub fn partition(&self, index: usize) -> Buffer {
+        let len = self.ours.partition_len();
+        self.ours.buffer.slice(index * len, len)
+    }
+
     fn send(&self, index: usize) -> Result {
         let mut current = self.round.borrow_mut();
         let round = current.as_mut().filter(|round| round.sends[index].is_none());
         let round = round.ok_or_else(|| error!(ERR_REQUEST, "partition {index} is ready already"))?;
-        let (len, envelope) = (self.ours.partition_len(), self.setup.envelope(self.ours.envelope.source, index));
-        let buffer = self.ours.buffer.slice(index * len, len);
+        let (buffer, envelope) = (self.partition(index), self.setup.envelope(self.ours.envelope.source, index));
         let send = self.ours.peer.map(|peer| self.engine.start_send(peer, envelope, &buffer, Mode::Standard));
         round.sends[index] = send.or(Some(RequestId::DONE));
         round.unready -= 1;

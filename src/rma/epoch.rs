@@ -10,7 +10,7 @@ use super::protocol::{self, Action, Tag};
 use super::{Target, Window};
 use crate::base::{Error, Result, mpi};
 use crate::datatype::Buffer;
-use crate::engine::RequestId;
+use crate::engine::{Goal, RequestId};
 use crate::group::Group;
 use crate::{ensure, error};
 
@@ -118,7 +118,11 @@ impl Window {
             posted.take_if(|completions| completions.is_empty()).is_some()
         };
         let is_over = if blocks {
-            engine.wait_until(is_over);
+            // `is_over` takes the receives that are done, and leaves the next one last.
+            while !is_over() {
+                let next = self.posted.borrow().as_ref().and_then(|completions| completions.last().copied());
+                engine.wait_for_all(next.as_slice());
+            }
             true
         } else {
             engine.test(&mut is_over)
@@ -175,7 +179,9 @@ impl Window {
                 let (lock, ticket) = (&control.lock, control.lock.request(mode));
                 if !lock.is_granted(ticket) {
                     lock.watchers.fetch_add(1, SeqCst);
-                    self.team.engine.wait_until(|| lock.is_granted(ticket));
+                    // No message comes, but as with a wildcard receive, any member may end the wait.
+                    let goal = || Goal::Message(None, protocol::envelope(&self.team, rank as i32, Tag::Grant));
+                    self.team.engine.wait_for(goal, || lock.is_granted(ticket));
                     lock.watchers.fetch_sub(1, SeqCst);
                 }
             }

@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use super::{Phase, RUNTIME, Runtime};
+use super::{Call, Phase, RUNTIME, Runtime};
 use crate::base::fold::Remark;
 use crate::base::{Peer, Result, mpi};
+use crate::coll::Team;
 use crate::comm::{CONTEXTS_PER_TEAM, Comm};
-use crate::diagnose::{Checker, Communicator, Host, Watch};
+use crate::diagnose::{Borrower, Checker, Crash, Host, Interrupted, Owner, Watch};
 use crate::sys::crash::{self, Fault};
 use crate::sys::process::{self, flush_streams};
 use crate::sys::stack::{self, Site};
+use crate::sys::thread;
 use crate::wire::Context;
 
 impl Runtime {
@@ -35,9 +37,9 @@ impl Runtime {
         let (checker, round) = (self.checker(), world.team.last());
         // While a session is open, anything may be that session's.
         let is_last = self.users.get() == 1;
-        let requests = self.requests.live().into_iter().filter_map(|handle| self.requests.borrow(handle).ok()?.active);
-        let unfinished: Vec<_> = requests.filter(|_| is_last).collect();
-        unfinished.iter().for_each(|&id| checker.report_unfinished(id));
+        let mut unfinished = self.requests.live();
+        unfinished.retain(|&handle| is_last && self.requests.get(handle).is_ok_and(|it| it.active.is_some()));
+        unfinished.iter().for_each(|handle| checker.report_unfinished(Borrower::Request(handle.index())));
         let counts = [
             ("communicators", self.comms.live().len()),
             ("datatypes", self.datatypes.live().len() - self.retired_datatypes.borrow().len()),
@@ -68,23 +70,18 @@ impl Runtime {
     }
 }
 
-/// Runs in a signal handler, so it borrows nothing.
-fn explain_crash(Fault { address, is_write }: Fault) {
-    const FRAMES: usize = 8;
+/// Runs in a signal handler of a process that is about to end.
+fn explain_crash(fault: Fault) {
     let rt = &RUNTIME.0;
     let Some(callers) = rt.engine.lock.is_held().then(stack::interrupted_callers).flatten() else { return };
-    let (verb, buffer) = match is_write {
-        Some(true) => ("write", "a receive buffer (or another output argument)"),
-        Some(false) => ("read", "a send buffer (or another input argument)"),
-        None => ("reach", "a buffer"),
-    };
-    let mut text = format!(
-        "ferry: rank {}: {}: cannot {verb} the address {address:#x}: {buffer} is shorter than its count and datatype \
-         say, or has been freed\n",
-        rt.process().me.0,
-        rt.call.get().name
-    );
-    text.extend(callers.iter().take(FRAMES).map(|caller| format!("  called from {caller}\n")));
+    let &Call { name, buffers, .. } = rt.call.get();
+    let call = (!thread::is_ours()).then_some(Interrupted { name, buffers, callers });
+    let has_handle =
+        |id| rt.requests.live().into_iter().any(|it| rt.requests.get(it).is_ok_and(|it| it.active == Some(id)));
+    // SAFETY: the fault came inside our code with the lock held, and the handler does not return there.
+    let transfer = unsafe { rt.engine.transfer_at(fault.address) };
+    let earlier = transfer.filter(|&(id, _)| call.is_none() || has_handle(id)).map(|(_, need)| need);
+    let text = Crash { rank: rt.process().me.0, fault, call, earlier }.explain(&Own(rt));
     let _ = rustix::io::write(std::io::stderr(), text.as_bytes());
 }
 
@@ -105,11 +102,23 @@ impl Host for Own {
         Site::here()
     }
 
-    fn communicator(&self, context: Context) -> Option<Communicator> {
-        let handles = [mpi::COMM_WORLD, mpi::COMM_SELF].into_iter().chain(self.0.comms.live());
-        let mut comms = handles.filter_map(|handle| self.0.comms.get(handle).ok());
-        let comm = comms.find(|comm| comm.team.context == context - context % CONTEXTS_PER_TEAM)?;
-        Some(Communicator { name: comm.to_string(), rank: comm.rank, peers: comm.peers.clone() })
+    fn owner(&self, context: Context) -> Option<Owner> {
+        let Runtime { comms, windows, files, .. } = self.0;
+        let owns = |team: &Team| team.context == context - context % CONTEXTS_PER_TEAM;
+        let owner = |team: &Team, name, is_window| {
+            let peers = team.remote.as_ref().unwrap_or(&team.local).clone();
+            Owner { name, is_window, rank: team.rank as i32, peers }
+        };
+        let handles = [mpi::COMM_WORLD, mpi::COMM_SELF].into_iter().chain(comms.live());
+        if let Some(comm) = handles.filter_map(|it| comms.get(it).ok()).find(|it| owns(&it.team)) {
+            return Some(owner(&comm.team, comm.to_string(), false));
+        }
+        if let Some(win) = windows.live().into_iter().filter_map(|it| windows.get(it).ok()).find(|it| owns(&it.team)) {
+            let name = win.properties.name.borrow().clone();
+            return Some(owner(&win.team, if name.is_empty() { "a window".into() } else { name }, true));
+        }
+        let file = files.live().into_iter().filter_map(|it| files.get(it).ok()).find(|it| owns(&it.team))?;
+        Some(owner(&file.team, format!("the file {}", file.descriptor), false))
     }
 
     /// A session is told that it may, unless it asks for less.

@@ -95,13 +95,15 @@ type FortranDatatypes = FxHashMap<(Handle<kind::Datatype>, i32, i32), Handle<kin
 /// An entry point.
 pub struct Call {
     pub name: &'static str,
+    /// The buffer arguments that it reads, and those that it writes.
+    pub buffers: [&'static str; 2],
     /// Whether its ABI's own library lets the mistakes pass that `docs/conformance.md` lists, so that programs make them.
     pub is_lenient: bool,
 }
 
 impl Call {
     pub const fn named(name: &'static str) -> Self {
-        Self { name, is_lenient: false }
+        Self { name, buffers: [""; 2], is_lenient: false }
     }
 }
 

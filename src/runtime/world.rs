@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{PROCESS_SETS, Phase, Runtime};
 use crate::base::{Handle, Result, mpi};
 use crate::comm::{CONTEXTS_PER_TEAM, Comm, POINT_TO_POINT};
+use crate::engine::Goal;
 use crate::ensure;
 use crate::sys::sync::thread_id;
 
@@ -73,7 +74,7 @@ impl Runtime {
             if is_last {
                 let is_users = |context| context % CONTEXTS_PER_TEAM == POINT_TO_POINT;
                 engine.withdraw_sends(|peer, context| world.peers.contains(peer) && is_users(context));
-                engine.wait_until(|| engine.is_settled());
+                engine.wait_for(|| Goal::Unfinished, || engine.is_settled());
             }
             engine.block_on(world.team.last().barrier())?;
         }

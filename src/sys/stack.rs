@@ -1,20 +1,14 @@
 //! Where in the program the present call was made. Finding the place is cheap, and naming it is not.
 #![allow(unsafe_code)]
 
-use std::backtrace::Backtrace;
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ops::Range;
+use std::ptr::null_mut;
 use std::sync::LazyLock;
 
-/// The return address of the innermost call from the program into this library.
+/// A return address in the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Site(usize);
-
-unsafe extern "C" {
-    fn _Unwind_Backtrace(visit: extern "C" fn(*mut c_void, *mut c_void) -> c_int, data: *mut c_void) -> c_int;
-    fn _Unwind_GetIP(frame: *mut c_void) -> usize;
-    fn _Unwind_FindEnclosingFunction(address: *mut c_void) -> *mut c_void;
-}
 
 static OWN_CODE: LazyLock<Range<usize>> = LazyLock::new(|| {
     unsafe extern "C" fn visit(object: *mut libc::dl_phdr_info, _: usize, found: *mut c_void) -> c_int {
@@ -38,6 +32,7 @@ static OWN_CODE: LazyLock<Range<usize>> = LazyLock::new(|| {
 });
 
 impl Site {
+    /// That of the innermost call from the program into this library.
     pub fn here() -> Self {
         Self(boundary()[1])
     }
@@ -48,10 +43,24 @@ impl Site {
         ask_loader(self.0).map_or("an unknown place".into(), offset)
     }
 
-    /// Such as `ring.c:12 in main`, or without debug information `main+0x4f`. It must be on this thread's stack.
+    /// Such as `ring.c:12 in main`, or without debug information `main+0x4f`.
     pub fn locate(self) -> String {
-        let frames = if self == Self::default() { Vec::new() } else { frames() };
-        frames.iter().find(|frame| frame.address == self.0).map_or_else(|| self.offset(), Frame::name)
+        unsafe extern "C" {
+            fn _Unwind_FindEnclosingFunction(address: *mut c_void) -> *mut c_void;
+        }
+        // SAFETY: it only looks the address up.
+        let start = unsafe { _Unwind_FindEnclosingFunction(self.0 as *mut _) }.addr();
+        let mut names = Vec::new();
+        // Inlined functions come first.
+        backtrace::resolve(self.0 as *mut _, |symbol| {
+            let function = symbol.name().map(|name| demangle(name.as_bytes()).unwrap_or_else(|| format!("{name:#}")));
+            let line = symbol.filename().and_then(|path| path.file_name()).zip(symbol.lineno());
+            names.extend(function.and_then(|function| match line {
+                Some((file, line)) => Some(format!("{}:{line} in {function}", file.display())),
+                None => (start != 0).then(|| format!("{function}+{:#x}", self.0 - start)),
+            }));
+        });
+        names.into_iter().next().unwrap_or_else(|| self.offset())
     }
 }
 
@@ -60,27 +69,32 @@ pub fn entry_point() -> Option<String> {
     ask_loader(boundary()[0])?.2
 }
 
-/// From a signal handler of ours: the program's frames, innermost first, if the signal came inside one of our calls.
-pub fn interrupted_callers() -> Option<Vec<String>> {
-    let (frames, is_own) = (frames(), |frame: &Frame| OWN_CODE.contains(&frame.address));
-    let handler = frames.iter().take_while(|frame| is_own(frame)).count();
+/// From a signal handler of ours: the sites that led to the interrupted call, innermost first, if it was one of ours.
+pub fn interrupted_callers() -> Option<Vec<Site>> {
+    const DEEPEST: usize = 256;
+    let mut frames = Vec::new();
+    walk(|address| (frames.push(address), frames.len() < DEEPEST).1);
+    let is_own = |address: &usize| OWN_CODE.contains(address);
+    let handler = frames.iter().take_while(|address| is_own(address)).count();
     let entry = frames.iter().rposition(is_own).filter(|&entry| entry > handler)?;
-    Some(frames[entry + 1..].iter().filter(|frame| frame.address != 0).map(Frame::name).collect())
+    Some(frames[entry + 1..].iter().filter(|&&address| address != 0).copied().map(Site).collect())
 }
 
 /// The addresses in the last frame of ours, and in the one that called it.
 fn boundary() -> [usize; 2] {
-    extern "C" fn visit(frame: *mut c_void, found: *mut c_void) -> c_int {
-        // SAFETY: the unwinder describes one frame, and `found` is the pair below.
-        let (address, found) = unsafe { (_Unwind_GetIP(frame), &mut *found.cast::<[usize; 2]>()) };
-        let is_outside = !OWN_CODE.contains(&address);
-        found[usize::from(is_outside)] = address;
-        is_outside.into()
-    }
     let mut found = [0; 2];
-    // SAFETY: `visit` is all that uses the pointer.
-    unsafe { _Unwind_Backtrace(visit, (&raw mut found).cast()) };
+    walk(|address| {
+        let is_own = OWN_CODE.contains(&address);
+        found[usize::from(!is_own)] = address;
+        is_own
+    });
     found
+}
+
+/// Visits this thread's frames, innermost first, for as long as `visit` says.
+fn walk(mut visit: impl FnMut(usize) -> bool) {
+    // SAFETY: the unwinder of Linux needs no lock.
+    unsafe { backtrace::trace_unsynchronized(|frame| visit(frame.ip().addr())) }
 }
 
 /// The file that holds an address, where that is loaded, and the exported symbol around the address.
@@ -94,36 +108,19 @@ fn ask_loader(address: usize) -> Option<(String, usize, Option<String>)> {
     }
 }
 
-struct Frame {
-    address: usize,
-    function: Option<String>,
-    line: Option<String>,
-}
-
-impl Frame {
-    fn name(&self) -> String {
-        // SAFETY: it only looks the address up.
-        let start = unsafe { _Unwind_FindEnclosingFunction(self.address as *mut _) }.addr();
-        match (&self.function, &self.line) {
-            (Some(function), Some(line)) => format!("{line} in {function}"),
-            (Some(function), None) if start != 0 => format!("{function}+{:#x}", self.address - start),
-            _ => Site(self.address).offset(),
-        }
+/// A C++ function's name without its parameters. A program that has such names has the library that reads them.
+fn demangle(symbol: &[u8]) -> Option<String> {
+    type Demangle = unsafe extern "C" fn(*const c_char, *mut c_char, *mut usize, *mut c_int) -> *mut c_char;
+    let symbol = CString::new(symbol).ok().filter(|_| symbol.starts_with(b"_Z"))?;
+    // SAFETY: that is the function's type in the Itanium ABI, and it gives null or a string from malloc.
+    unsafe {
+        let demangle: Option<Demangle> =
+            std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, c"__cxa_demangle".as_ptr()));
+        let text = std::ptr::NonNull::new(demangle?(symbol.as_ptr(), null_mut(), null_mut(), null_mut()))?.as_ptr();
+        let name = CStr::from_ptr(text).to_string_lossy().into_owned();
+        libc::free(text.cast());
+        Some(name.rsplit_once('(').map_or(&*name, |(name, _)| name).into())
     }
-}
-
-/// This thread's frames, innermost first. The standard library gives them only as text.
-fn frames() -> Vec<Frame> {
-    let mut frames = Vec::<Frame>::new();
-    for text in format!("{:#}", Backtrace::force_capture()).lines().map(str::trim) {
-        if let (Some(place), Some(frame)) = (text.strip_prefix("at "), frames.last_mut()) {
-            frame.line = Some(file_name(place).split(':').take(2).collect::<Vec<_>>().join(":"));
-        } else if let Some((address, function)) = text.split_once("0x").and_then(|(_, rest)| rest.split_once(" - ")) {
-            let function = (function != "<unknown>").then(|| function.into());
-            frames.push(Frame { address: usize::from_str_radix(address, 16).unwrap_or(0), function, line: None });
-        }
-    }
-    frames
 }
 
 fn file_name(path: &str) -> &str {

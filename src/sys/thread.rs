@@ -5,12 +5,18 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::thread::{Builder, JoinHandle};
 
-/// Starts a thread with all signals blocked, so that the program's handlers run only on the program's threads.
+/// How the names of our threads begin.
+const PREFIX: &str = "ferry-";
+
+/// Starts a thread with all signals blocked but those of its own bad accesses, so that the program's handlers run only
+/// on the program's threads.
 pub fn spawn<T: Send + 'static>(name: &str, body: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: each set is filled before it is read. A new thread inherits the mask of the one that starts it.
     unsafe {
         libc::sigfillset(all.as_mut_ptr());
+        libc::sigdelset(all.as_mut_ptr(), libc::SIGSEGV);
+        libc::sigdelset(all.as_mut_ptr(), libc::SIGBUS);
         libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
         let thread = Builder::new().name(name.into()).spawn(body);
         libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut());
@@ -32,6 +38,10 @@ pub fn id() -> i32 {
     rustix::thread::gettid().as_raw_nonzero().get()
 }
 
+pub fn is_ours() -> bool {
+    std::thread::current().name().is_some_and(|name| name.starts_with(PREFIX))
+}
+
 /// The threads that are not ours, if the kernel tells.
 pub fn of_program() -> Option<Vec<Glimpse>> {
     let glimpse = |thread: std::fs::DirEntry| {
@@ -39,7 +49,7 @@ pub fn of_program() -> Option<Vec<Glimpse>> {
         let read = |file| std::fs::read_to_string(thread.path().join(file)).unwrap_or_default();
         // The first thread bears the program's name, whatever that is.
         let is_first = id as u32 == std::process::id();
-        if !is_first && read("comm").starts_with("ferry-") {
+        if !is_first && read("comm").starts_with(PREFIX) {
             return None;
         }
         // It holds "running", or the number of a system call and its arguments. A futex's fourth is its time limit.

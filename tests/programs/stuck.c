@@ -55,6 +55,66 @@ static void cycle(void) {
 
 static void synchronous(void) { MPI_Ssend(&word, 1, MPI_INT, 1 - rank, 0, WORLD); /* SSEND */ }
 
+static MPI_Win window(void) {
+    int *base;
+    MPI_Win win;
+    MPI_Win_allocate(sizeof(int), 1, MPI_INFO_NULL, WORLD, &base, &win); /* ALLOCATE */
+    return win;
+}
+
+static void lock(MPI_Win win, int target) { MPI_Win_lock(MPI_LOCK_EXCLUSIVE, target, 0, win); /* LOCK */ }
+
+static void locks(void) {
+    MPI_Win win = window();
+    lock(win, rank), MPI_Barrier(WORLD), lock(win, 1 - rank);
+}
+
+static void epochs(void) {
+    MPI_Win win = window();
+    MPI_Group all, other;
+    MPI_Win_get_group(win, &all), MPI_Group_excl(all, 1, &rank, &other);
+    if (rank == 0) MPI_Win_post(other, 0, win), MPI_Win_wait(win); /* EXPOSE */
+    else MPI_Win_start(other, 0, win), window();
+}
+
+static void unready(void) {
+    int words[2] = {0};
+    MPI_Request request;
+    if (rank == 0) MPI_Psend_init(words, 2, 1, MPI_INT, 1, 0, WORLD, MPI_INFO_NULL, &request);
+    else MPI_Precv_init(words, 2, 1, MPI_INT, 0, 0, WORLD, MPI_INFO_NULL, &request);
+    MPI_Start(&request);
+    if (rank == 0) MPI_Pready(0, request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE); /* PARTITIONS */
+}
+
+static void detach(void) {
+    static int out[LONG];
+    void *address;
+    MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
+    MPI_Bsend(out, LONG, MPI_INT, 1 - rank, 0, WORLD);
+    MPI_Buffer_detach(&address, &word); /* DETACH */
+}
+
+static void files(void) {
+    MPI_File file;
+    MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    if (rank == 0) MPI_File_write_all(file, &word, 1, MPI_INT, MPI_STATUS_IGNORE); /* WRITE */
+}
+
+static void abandoned(void) {
+    MPI_Request request;
+    if (rank == 0) MPI_Ibarrier(WORLD, &request);
+}
+
+/* The holder of the lock computes, while the other rank waits for it. */
+static void slow_holder(void) {
+    MPI_Win win = window();
+    if (rank == 0) lock(win, 1);
+    MPI_Barrier(WORLD);
+    rank == 0 ? dawdle() : lock(win, 1);
+    MPI_Win_unlock(1, win), MPI_Win_free(&win);
+}
+
 static void slow(void) {
     puts("started");
     if (rank == 0) await_go(), send_to(1, 3), send_to(2, 3);
@@ -152,6 +212,7 @@ int main(int argc, char **argv) {
 #define CASE(name) if (strcmp(argv[1], #name) == 0) name();
     CASE(ring) CASE(wrong_tag) CASE(barriers) CASE(wildcards) CASE(cycle) CASE(synchronous)
     CASE(slow) CASE(no_deadlock) CASE(threads) CASE(lucky) CASE(late_main) CASE(lucky_beside_a_pool)
+    CASE(locks) CASE(epochs) CASE(unready) CASE(detach) CASE(files) CASE(abandoned) CASE(slow_holder)
     MPI_Finalize(); /* FINALIZE */
     return 0;
 }

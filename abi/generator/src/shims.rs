@@ -63,7 +63,11 @@ pub fn body(function: &Function) -> String {
 
 /// The expression by which the runtime knows a function.
 pub fn entry_point(function: &Function) -> String {
-    format!("&Call {{ name: \"{}\", is_lenient: A::IS_LENIENT }}", function.symbol())
+    let buffers = [["InBuf", "SendBuf"], ["OutBuf", "RecvBuf"]].map(|kinds| {
+        let params = function.params.iter().filter(|param| kinds.contains(&&*param.kind));
+        params.map(|param| &*param.name).collect::<Vec<_>>().join(" or ")
+    });
+    format!("&Call {{ name: \"{}\", buffers: {buffers:?}, is_lenient: A::IS_LENIENT }}", function.symbol())
 }
 
 /// The expression that raises `error` and gives the code to return.

@@ -1,0 +1,154 @@
+//! Whether the parties to a collective or a partitioned operation agree. They tell each other what they were given.
+//!
+//! What all members of a collective must have alike goes round a ring. What differs by pair goes between the two.
+#![allow(unsafe_code)]
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Checker;
+use super::signature::Types;
+use crate::base::{Peer, Status};
+use crate::coll::{Call, Form, Tag};
+use crate::comm::Comm;
+use crate::datatype::{Buffer, Datatype};
+use crate::engine::{Mode, RequestId};
+use crate::wire::Envelope;
+
+/// More than a summary can take.
+const ROOM: usize = 2048;
+
+/// A collective's arguments, as far as members must agree on them.
+#[derive(Default)]
+pub struct Terms {
+    pub root: Option<i32>,
+    pub op: Option<String>,
+    /// Those that every member's must be like.
+    pub blocks: Vec<Block>,
+    /// Those that only the other end must expect, with its rank.
+    pub sends: Vec<(usize, Block)>,
+    pub receives: Vec<(usize, Block)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Block {
+    bytes: usize,
+    types: Types,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Summary {
+    origin: String,
+    rank: i32,
+    call: Option<String>,
+    root: Option<i32>,
+    op: Option<String>,
+    blocks: Vec<Block>,
+}
+
+/// A summary of ours, and the peer that is to hear it or whose own it is compared with.
+type Letter = (Peer, Envelope, Summary);
+
+impl Checker {
+    /// Ends the job if the members disagree, since the collective would hang or give a wrong result.
+    pub fn compare(self: &Rc<Self>, comm: &Comm, call: Call, form: Form, terms: Terms) {
+        let Terms { root, op, blocks, sends, receives } = terms;
+        let blank = Summary { origin: self.origin().to_string(), rank: comm.rank, ..Summary::default() };
+        let call = Some(Tag { call, form, sequence: 0 }.to_string());
+        let (ours, ring) = (Summary { call, root, op, blocks, ..blank.clone() }, comm.everyone());
+        let envelope =
+            |context, source: usize, tag: Tag| Envelope { context, source: source as i32, tag: tag.encode() };
+        let [before, after] = [ring.local.len() - 1, 1].map(|step| (ring.rank + step) % ring.local.len());
+        let round = |other, source| (ring.local.peer(other), envelope(ring.context, source, Tag::CHECK), ours.clone());
+        let pair = |other, source, block| {
+            let summary = Summary { blocks: vec![block], ..blank.clone() };
+            (comm.peers.peer(other), envelope(comm.team.context, source, Tag::CHECK_PAIR), summary)
+        };
+        let told = sends.into_iter().map(|(to, block)| pair(to, comm.team.rank, block));
+        let heard = receives.into_iter().map(|(from, block)| pair(from, from, block));
+        let (checker, name) = (self.clone(), comm.to_string());
+        let task = self.exchange(
+            [round(after, ring.rank)].into_iter().chain(told),
+            [round(before, before)].into_iter().chain(heard),
+            move |conflict| {
+                checker.error(format!("a collective on {name} disagrees on {conflict}"));
+                checker.host.abort("ending the job, since the collective cannot give a right result");
+            },
+        );
+        if form == Form::Blocking { drop(self.engine.wait(task)) } else { self.engine.detach(task) }
+    }
+
+    /// Compares the two ends of a partitioned operation. Call it just before they match by this envelope.
+    pub fn compare_ends(self: &Rc<Self>, comm: &Comm, peer: Peer, envelope: Envelope, block: Block, is_sender: bool) {
+        let origin = self.origin().to_string();
+        let letter = (peer, envelope, Summary { origin, rank: comm.rank, blocks: vec![block], ..Summary::default() });
+        let (told, heard) = if is_sender { (Some(letter), None) } else { (None, Some(letter)) };
+        let checker = self.clone();
+        let object = move |conflict| checker.error(format!("a partitioned operation disagrees on {conflict}"));
+        self.engine.detach(self.exchange(told, heard, object));
+    }
+
+    fn exchange(
+        &self,
+        told: impl IntoIterator<Item = Letter>,
+        heard: impl IntoIterator<Item = Letter>,
+        object: impl Fn(String) + 'static,
+    ) -> RequestId {
+        // SAFETY: the task below owns each vector until its request has completed.
+        let buffer = |bytes: &mut Vec<u8>| unsafe { Buffer::from_bytes(bytes.as_mut_ptr(), bytes.len()) };
+        let send = |(to, envelope, ours): Letter| {
+            let mut bytes = postcard::to_stdvec(&ours).expect("a summary is plain data");
+            (self.engine.start_send(to, envelope, &buffer(&mut bytes), Mode::Standard), bytes)
+        };
+        let receive = |(from, envelope, ours): Letter| {
+            let mut bytes = vec![0; ROOM];
+            (self.engine.start_receive(Some(from), envelope, buffer(&mut bytes)), bytes, ours)
+        };
+        let sends: Vec<_> = told.into_iter().map(send).collect();
+        let (receives, engine) = (heard.into_iter().map(receive).collect::<Vec<_>>(), self.engine.clone());
+        self.engine.spawn_service(async move {
+            for (id, bytes, ours) in receives {
+                if engine.pending(id).await.is_ok() {
+                    postcard::from_bytes(&bytes).ok().and_then(|theirs| ours.conflict(&theirs)).map(&object);
+                }
+            }
+            for (id, _bytes) in sends {
+                drop(engine.pending(id).await);
+            }
+            Ok(Status::EMPTY)
+        })
+    }
+}
+
+impl Block {
+    pub fn new(datatype: &Datatype, bytes: usize) -> Self {
+        Self { bytes, types: Types::of(datatype, bytes) }
+    }
+}
+
+impl Summary {
+    fn conflict(&self, other: &Self) -> Option<String> {
+        let (what, ours, theirs) = self.difference(other)?;
+        Some(format!(
+            "the {what}: rank {} has {ours} in {}, and rank {} has {theirs} in {}",
+            self.rank, self.origin, other.rank, other.origin
+        ))
+    }
+
+    /// What differs, and the two values.
+    fn difference(&self, other: &Self) -> Option<(&'static str, String, String)> {
+        let facts = |it: &Self| [it.call.clone(), it.root.map(|root| format!("root {root}")), it.op.clone()];
+        for ((what, ours), theirs) in ["call", "root", "operation"].into_iter().zip(facts(self)).zip(facts(other)) {
+            if let Some((ours, theirs)) = ours.zip(theirs).filter(|(ours, theirs)| ours != theirs) {
+                return Some((what, ours, theirs));
+            }
+        }
+        let mut pairs = self.blocks.iter().flat_map(|ours| other.blocks.iter().map(move |theirs| (ours, theirs)));
+        pairs.find_map(|(ours, theirs)| match ours.types.conflict(&theirs.types) {
+            Some((one, another)) => Some(("type", one.into(), another.into())),
+            None if ours.bytes == theirs.bytes => None,
+            None => Some(("size", format!("{} bytes", ours.bytes), format!("{} bytes", theirs.bytes))),
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! An index of the memory that pending operations use, which finds those that clash.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::datatype::Buffer;
+
+pub struct Use {
+    /// By their starts.
+    runs: SmallVec<[Range<usize>; 1]>,
+    span: Range<usize>,
+    is_written: bool,
+}
+
+/// Those that read and those that write, so that very many sends from one buffer never look at each other.
+#[derive(Default)]
+pub struct Uses([Shelf; 2]);
+
+#[derive(Default)]
+struct Shelf {
+    /// By first address and number.
+    uses: BTreeMap<(usize, u64), Use>,
+    /// No use spans more bytes.
+    longest: usize,
+}
+
+/// Where a use is filed.
+#[derive(Clone, Copy)]
+pub struct Key {
+    is_written: bool,
+    start: usize,
+    number: u64,
+}
+
+impl Use {
+    pub fn new(buffers: &[Buffer], is_written: bool) -> Self {
+        let runs = buffers.iter().flat_map(Buffer::runs).map(|(address, len)| address.addr()..address.addr() + len);
+        let mut runs: SmallVec<[_; 1]> = runs.filter(|run| !run.is_empty()).collect();
+        runs.sort_unstable_by_key(|run| run.start);
+        let span = runs.first().map_or(0, |run| run.start)..runs.iter().map(|run| run.end).max().unwrap_or(0);
+        Self { runs, span, is_written }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (mut ours, mut theirs) = (&self.runs[..], &other.runs[..]);
+        while let ([one, our_rest @ ..], [another, their_rest @ ..]) = (ours, theirs) {
+            if one.end <= another.start {
+                ours = our_rest;
+            } else if another.end <= one.start {
+                theirs = their_rest;
+            } else {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Uses {
+    /// The number of a use that overlaps this one, where one of the two writes.
+    pub fn rival(&self, ours: &Use) -> Option<u64> {
+        let Range { start, end } = ours.span;
+        let shelves = self.0.iter().skip(usize::from(!ours.is_written));
+        let mut near = shelves.flat_map(|shelf| shelf.uses.range((start.saturating_sub(shelf.longest), 0)..(end, 0)));
+        near.find(|(_, theirs)| ours.overlaps(theirs)).map(|((_, number), _)| *number)
+    }
+
+    pub fn enter(&mut self, number: u64, ours: Use) -> Key {
+        let key = Key { is_written: ours.is_written, start: ours.span.start, number };
+        let shelf = &mut self.0[usize::from(ours.is_written)];
+        shelf.longest = if shelf.uses.is_empty() { ours.span.len() } else { shelf.longest.max(ours.span.len()) };
+        shelf.uses.insert((key.start, number), ours);
+        key
+    }
+
+    pub fn strike(&mut self, key: Key) {
+        self.0[usize::from(key.is_written)].uses.remove(&(key.start, key.number));
+    }
+}
