@@ -3,11 +3,13 @@
 use std::fs;
 use std::mem::offset_of;
 
-use crate::harness::{Run, installed, mpiexec};
-use crate::launcher::{job, with_rsh};
+use crate::harness::{Run, build, installed, mpiexec};
+use crate::launcher::{all_end, job, pids, with_rsh};
 
 crate::scenarios! {
     a_program_runs_alone_without_a_launcher,
+    a_program_that_runs_alone_can_spawn,
+    a_program_that_runs_alone_fails_with_its_children,
     our_launcher_serves_ranks,
     many_ranks_start_with_few_descriptors_allowed,
     hydra_serves_ranks needs "mpiexec.mpich",
@@ -35,6 +37,25 @@ fn a_program_runs_alone_without_a_launcher() {
     Run::new(job()).run().succeeds().is_quiet().prints(&["rank 0 of 1"]);
 }
 
+fn a_program_that_runs_alone_can_spawn() {
+    Run::new(build("c-tests/spawn/children.c")).run().succeeds().is_quiet();
+    // The children stay here, whatever hosts a scheduler offers, and the parent waits for them.
+    let allocated = Run::new(job()).env("SLURM_JOB_NODELIST", "unreachable").env("FERRY_RSH", "false");
+    allocated.args(["spawn", "slow"]).run().succeeds().is_quiet().prints(&["rank 0 of 1", PAIR[0], PAIR[1]]);
+}
+
+fn a_program_that_runs_alone_fails_with_its_children() {
+    Run::new(job())
+        .args(["spawn", "fail", "exit", "3"])
+        .run()
+        .fails()
+        .says("rank 1 of spawned job 1 exited with status 3");
+    let parent = Run::new(job()).args(["spawn", "wait"]).start();
+    let children = pids(&parent, 2);
+    parent.signal(libc::SIGKILL);
+    all_end(&children);
+}
+
 fn our_launcher_serves_ranks() {
     member(mpiexec(3)).run().succeeds().is_quiet().prints(&TOGETHER);
     member(with_rsh(3).args(["--host", "a,b", "-iface", "lo"])).run().succeeds().is_quiet().prints(&APART);
@@ -54,6 +75,7 @@ fn check_launcher(launch: impl Fn(&str) -> Run) {
     member(launch("3")).run().succeeds().prints(&TOGETHER);
     launch("2").arg(job()).arg("system").arg(job()).run().succeeds().prints(&[PAIR[0], PAIR[1], "rank 0 of 1"]);
     launch("2").arg(job()).args(["fail", "abort", "42"]).run().fails();
+    launch("2").arg(job()).args(["spawn", "slow"]).run().succeeds().prints(&PAIR.repeat(2));
 }
 
 fn hydra_serves_ranks() {

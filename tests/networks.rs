@@ -16,7 +16,7 @@ const SHORT_FORM: [&str; 5] =
     ["p2p/modes(3)", "p2p/matching(2,FERRY_UNEXPECTED_LIMIT=4K)", "p2p/waiting(2)", "spawn/children(3)", "rma/"];
 
 /// With the option of `scripts/cluster` and the commands that each needs.
-const SCENARIOS: [(&str, Option<&str>, &[&str]); 18] = [
+const SCENARIOS: [(&str, Option<&str>, &[&str]); 19] = [
     ("under_ssh", Some("--ssh"), &["sshd"]),
     ("under_hydra", Some("--ssh"), &["sshd", "mpiexec.hydra"]),
     ("under_open_mpi", Some("--ssh"), &["sshd", "mpirun.openmpi"]),
@@ -25,6 +25,7 @@ const SCENARIOS: [(&str, Option<&str>, &[&str]); 18] = [
     ("over_libfabric", None, &["fi_info"]),
     ("among_bad_interfaces", None, &["nft"]),
     ("one_host_opens_no_port", None, &[]),
+    ("the_launcher_hides_what_it_sends", None, &[]),
     ("strangers_are_dropped", None, &[]),
     ("separate_jobs_connect", None, &[]),
     ("a_killed_rank_ends_the_job", None, &[]),
@@ -33,7 +34,7 @@ const SCENARIOS: [(&str, Option<&str>, &[&str]); 18] = [
     ("a_partition_ends_a_busy_job", None, &["nft"]),
     ("a_partition_ends_a_silent_job", None, &["nft"]),
     ("a_partition_ends_a_job_on_libfabric", None, &["nft", "fi_info"]),
-    ("loss_and_an_outage_change_nothing", None, &["nft"]),
+    ("loss_delay_and_an_outage_change_nothing", None, &["nft", "tc"]),
     ("a_stopped_rank_is_not_dead", None, &[]),
 ];
 
@@ -94,7 +95,9 @@ fn cluster(option: Option<&str>, hosts: u32) -> Run {
 }
 
 fn scenario(name: &str, option: Option<&str>) {
-    let programs = ["tests/programs/traffic.c", "tests/programs/service.c", "c-tests/spawn/children.c"].map(build);
+    let programs =
+        ["tests/programs/traffic.c", "tests/programs/service.c", "c-tests/spawn/children.c", "c-tests/spawn/ports.c"]
+            .map(build);
     let ours = programs.iter().map(|program| PathBuf::from(program.parent().unwrap())).chain([installed("bin")]);
     let path = std::env::join_paths(ours.chain(std::env::split_paths(&std::env::var_os("PATH").unwrap()))).unwrap();
     let run = cluster(option, if name == "many_ranks" { 32 } else { 3 }).env("PATH", path);

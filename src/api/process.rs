@@ -68,8 +68,8 @@ fn start(
     let outcome = spawn::meet(rt.network(), comm, root, || {
         let programs = programs()?;
         total = programs.iter().map(|program| program.count as usize).sum();
-        let is_afar = with_boot(rt, |boot| boot.spawns_afar) || programs.iter().any(|program| program.host.is_some());
-        let port = Port::open(&rt.engine, is_afar)?;
+        with_boot(rt, |boot| boot.has_other_hosts |= programs.iter().any(|program| program.host.is_some()));
+        let port = Port::open(&rt.engine, with_boot(rt, |boot| boot.has_other_hosts), None)?;
         with_boot(rt, |boot| boot.spawn(&programs, &[(PARENT_PORT.into(), port.name.clone())]))?;
         port.accept()
     });
@@ -99,8 +99,11 @@ pub fn get_parent(rt: &Runtime) -> Result<CommHandle> {
 }
 
 pub fn open_port(rt: &Runtime, info: InfoHandle) -> Result<String> {
-    rt.hints(info)?;
-    let port = Rc::new(Port::open(&rt.engine, true)?);
+    let hints = rt.hints(info)?;
+    let address = hints.get("ip_address");
+    // A job on one host opens a network port only if its user has said where.
+    let is_asked = address.is_some() || !rt.engine.settings.borrow().interface.is_empty();
+    let port = Rc::new(Port::open(&rt.engine, is_asked || with_boot(rt, |boot| boot.has_other_hosts), address)?);
     rt.ports.borrow_mut().push(port.clone());
     Ok(port.name.clone())
 }

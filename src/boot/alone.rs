@@ -1,15 +1,10 @@
 //! A process that no launcher started: a job of one rank.
 
 use std::collections::HashMap;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::process::Command;
 
-use super::pmi::{Connection, Pmi};
-use super::{Boot, Launcher, Placement, Spawn, failed, missing, own, random};
+use super::{Boot, Launcher, Placement, failed, missing, random};
 use crate::base::Result;
-use crate::error;
-use crate::sys::{cpus, local, process};
+use crate::sys::{cpus, local};
 
 pub fn start() -> Result<Boot> {
     Ok(Boot {
@@ -21,10 +16,11 @@ pub fn start() -> Result<Boot> {
         placement: Placement::one_host(1),
         crowded: false,
         host_name: super::node_name(),
-        spawns_afar: false,
+        has_other_hosts: false,
         secret: random()?,
         memory: local::shared_memory().map_err(failed("create shared memory"))?,
         launcher: Box::new(Alone::default()),
+        adopter: None,
         names: Default::default(),
     })
 }
@@ -33,8 +29,6 @@ pub fn start() -> Result<Boot> {
 struct Alone {
     values: HashMap<String, Vec<u8>>,
     services: HashMap<String, String>,
-    /// An `mpiexec` that we have started to look after our children.
-    helper: Option<Pmi>,
 }
 
 impl Launcher for Alone {
@@ -51,13 +45,6 @@ impl Launcher for Alone {
         self.values.get(key).cloned().ok_or_else(|| missing(rank, key))
     }
 
-    fn spawn(&mut self, job: &Spawn) -> Result {
-        match &mut self.helper {
-            Some(helper) => helper.spawn(job),
-            none => none.insert(start_helper()?).spawn(job),
-        }
-    }
-
     fn publish(&mut self, service: &str, port: &str) -> Result<bool> {
         let free = !self.services.contains_key(service);
         self.services.entry(service.into()).or_insert(port.into());
@@ -72,23 +59,9 @@ impl Launcher for Alone {
         Ok(self.services.remove(service).is_some())
     }
 
-    /// The helper ends the children when it sees us go without a word.
     fn abort(&mut self, _code: i32) {}
 
     fn finalize(&mut self) -> Result {
-        self.helper.take().map_or(Ok(()), |mut helper| helper.finalize())
+        Ok(())
     }
-}
-
-/// Runs the `mpiexec` that was installed or built with this library.
-fn start_helper() -> Result<Pmi> {
-    let library = process::library_path().unwrap_or_default();
-    let mut places =
-        library.ancestors().skip(1).take(4).flat_map(|path| [path.join("mpiexec"), path.join("bin/mpiexec")]);
-    let mpiexec = places.find(|path| path.is_file());
-    let mpiexec = mpiexec.ok_or_else(|| error!(ERR_SPAWN, "there is no mpiexec beside {}", library.display()))?;
-    let (ours, theirs) = UnixStream::pair().map_err(failed("create a socket"))?;
-    let started = Command::new(&mpiexec).arg(own::ADOPT).stdin(OwnedFd::from(theirs)).spawn();
-    started.map_err(|cause| error!(ERR_SPAWN, "could not start {}: {cause}", mpiexec.display()))?;
-    Ok(Pmi::own(Connection::new(ours), 0))
 }

@@ -1,16 +1,17 @@
 //! Joining the job of a launcher that is not ours.
 //!
-//! Such a launcher gives only ranks and a store. The ranks agree on the rest: rank 0 picks the job's number and
-//! secret, and the first rank of each host hands its memory to the others.
+//! Such a launcher gives only ranks and a store, whose traffic anyone may read. The ranks agree on the rest: rank 0
+//! picks the job's secret and seals it for the leader of each host, which hands it to its ranks with their memory.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::env;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixListener;
 use std::time::Duration;
 
 use super::pmi::{self, Connection};
-use super::{Boot, Launcher, Placement, failed, pmix, random};
+use super::secrecy::{Exchange, derive, seal, unseal};
+use super::{Boot, Key, Launcher, Placement, failed, host_identity, pmix, random};
 use crate::base::Result;
 use crate::sys::{cpus, local, process};
 use crate::{ensure, error};
@@ -83,60 +84,73 @@ fn number(name: &str) -> Result<u32> {
     text.trim().parse().map_err(|_| error!(ERR_OTHER, "{name} is {text:?}, but must be a whole number"))
 }
 
+/// What the leader of a host gives to its other ranks.
+struct Share {
+    secret: Key,
+    memory: OwnedFd,
+    crowded: bool,
+}
+
 fn agree(member: Member) -> Result<Boot> {
     let Member { rank, size, app_number, universe_size, placement, mut launcher } = member;
     let placement = placement.map_or_else(|| compare_hosts(&mut *launcher, size), Ok)?;
-    let neighbours = placement.ranks_on(placement.host_of(rank));
-    if rank == 0 {
-        launcher.put("ferry-job", &random::<40>()?)?;
-    }
-    // Anyone can list the names of sockets, so the second half of the invitation is a password.
-    let invitation = hex::encode(random::<32>()?);
-    let mut listener = None;
-    if rank == neighbours[0] {
-        listener = Some(local::listen(&socket_name(&invitation)).map_err(failed("listen for this host's ranks"))?);
+    let (neighbours, has_other_hosts) = (placement.ranks_on(placement.host_of(rank)), placement.hosts() > 1);
+    let Share { secret, memory, crowded } = if rank == neighbours[0] {
+        // Anyone can list the names of sockets, so the second half of the invitation is a password.
+        let invitation = hex::encode(random::<32>()?);
+        let listener = local::listen(&socket_name(&invitation)).map_err(failed("listen for this host's ranks"))?;
         launcher.put("ferry-host", invitation.as_bytes())?;
-    }
-    launcher.fence()?;
-    let identity = launcher.get(0, "ferry-job")?;
-    let (memory, crowded) = match listener {
-        Some(listener) => hand_out_memory(&listener, &invitation, neighbours.len())?,
-        None => fetch_memory(&String::from_utf8_lossy(&launcher.get(neighbours[0], "ferry-host")?))?,
+        let secret = if has_other_hosts {
+            spread_secret(&mut *launcher, rank, &placement)?
+        } else {
+            launcher.fence().and_then(|()| random())?
+        };
+        hand_out(&listener, &invitation, neighbours.len(), secret)?
+    } else {
+        (0..if has_other_hosts { 2 } else { 1 }).try_for_each(|_| launcher.fence())?;
+        fetch(&String::from_utf8_lossy(&launcher.get(neighbours[0], "ferry-host")?))?
     };
-    let (Some(job), Some(secret)) = (identity.first_chunk(), identity.last_chunk()) else {
-        return Err(error!(ERR_OTHER, "the launcher has garbled the job's identity"));
-    };
-    let (job, universe_size) = (u64::from_le_bytes(*job), universe_size.unwrap_or(size).max(size));
-    let (secret, names, host_name, spawns_afar) = (*secret, Default::default(), super::node_name(), false);
     Ok(Boot {
-        job,
+        job: bytemuck::pod_read_unaligned(&derive(&secret, "job", &[])[..8]),
         rank,
         size,
         app_number,
-        universe_size,
+        universe_size: universe_size.unwrap_or(size).max(size),
         placement,
         crowded,
-        host_name,
-        spawns_afar,
+        host_name: super::node_name(),
+        has_other_hosts,
         secret,
         memory,
         launcher,
-        names,
+        adopter: None,
+        names: Default::default(),
     })
 }
 
-/// For a launcher that does not say where ranks run. A host is one network namespace of one running kernel.
+/// For a launcher that does not say where ranks run.
 fn compare_hosts(launcher: &mut dyn Launcher, size: u32) -> Result<Placement> {
-    let kernel = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").map_err(failed("identify this host"))?;
-    let network = std::fs::read_link("/proc/self/ns/net").unwrap_or_default();
-    launcher.put("ferry-where", format!("{kernel}{}", network.display()).as_bytes())?;
+    launcher.put("ferry-where", &host_identity().to_le_bytes())?;
     launcher.fence()?;
-    let mut numbers = HashMap::new();
-    let hosts = (0..size).map(|rank| {
-        let next = numbers.len() as u32;
-        Ok(*numbers.entry(launcher.get(rank, "ferry-where")?).or_insert(next))
-    });
-    Ok(Placement::from_hosts(&hosts.collect::<Result<Vec<_>>>()?))
+    (0..size).map(|rank| launcher.get(rank, "ferry-where")).collect::<Result<Vec<_>>>().map(Placement::from_names)
+}
+
+/// The leaders' part of two fences.
+fn spread_secret(launcher: &mut dyn Launcher, rank: u32, placement: &Placement) -> Result<Key> {
+    let (exchange, letter) = (Exchange::new()?, |leader| format!("ferry-secret-{leader}"));
+    launcher.put("ferry-key", &exchange.public)?;
+    launcher.fence()?;
+    if rank > 0 {
+        launcher.fence()?;
+        let secret = unseal(&exchange.agree(&launcher.get(0, "ferry-key")?)?, &launcher.get(0, &letter(rank))?);
+        return secret.try_into().map_err(|_| error!(ERR_OTHER, "the launcher has garbled the job's secret"));
+    }
+    let secret = random()?;
+    for leader in placement.leaders().into_iter().filter(|&leader| leader > 0) {
+        let key = exchange.agree(&launcher.get(leader, "ferry-key")?)?;
+        launcher.put(&letter(leader), &seal(&key, secret.into()))?;
+    }
+    launcher.fence().map(|()| secret)
 }
 
 fn socket_name(invitation: &str) -> String {
@@ -144,7 +158,7 @@ fn socket_name(invitation: &str) -> String {
 }
 
 /// Launchers bind ranks, so the CPUs of the host are the union of its ranks' masks.
-fn hand_out_memory(listener: &UnixListener, invitation: &str, ranks: usize) -> Result<(OwnedFd, bool)> {
+fn hand_out(listener: &UnixListener, invitation: &str, ranks: usize, secret: Key) -> Result<Share> {
     let mut cpus = BTreeSet::from_iter(cpus::allowed());
     let mut guests = Vec::new();
     while guests.len() + 1 < ranks {
@@ -154,7 +168,7 @@ fn hand_out_memory(listener: &UnixListener, invitation: &str, ranks: usize) -> R
         };
         stream.set_read_timeout(Some(Duration::from_secs(60))).map_err(failed("accept a rank of this host"))?;
         let mut guest = Connection::new(stream);
-        if let Some(line) = guest.expect("memory").ok().filter(|line| line.get("invitation") == Some(invitation)) {
+        if let Some(line) = guest.expect("share").ok().filter(|line| line.get("invitation") == Some(invitation)) {
             cpus.extend(line.get("cpus").unwrap_or_default().split(',').filter_map(|cpu| cpu.parse::<usize>().ok()));
             guests.push(guest);
         }
@@ -162,16 +176,16 @@ fn hand_out_memory(listener: &UnixListener, invitation: &str, ranks: usize) -> R
     let memory = local::shared_memory().map_err(failed("create shared memory"))?;
     let crowded = cpus::crowded(ranks, cpus.len());
     for mut guest in guests {
-        guest.send(&format!("cmd=memory crowded={crowded}"), Some(memory.as_fd()))?;
+        guest.send(&format!("cmd=share crowded={crowded} secret={}", hex::encode(secret)), Some(memory.as_fd()))?;
     }
-    Ok((memory, crowded))
+    Ok(Share { secret, memory, crowded })
 }
 
-fn fetch_memory(invitation: &str) -> Result<(OwnedFd, bool)> {
+fn fetch(invitation: &str) -> Result<Share> {
     let action = "reach the first rank of this host (ranks of one host must share a network namespace)";
     let mut connection = Connection::new(local::connect(&socket_name(invitation)).map_err(failed(action))?);
     let cpus = cpus::allowed().iter().map(usize::to_string).collect::<Vec<_>>().join(",");
-    let reply = connection.demand(&format!("cmd=memory invitation={invitation} cpus={cpus}"), "memory")?;
+    let reply = connection.demand(&format!("cmd=share invitation={invitation} cpus={cpus}"), "share")?;
     let memory = connection.descriptor.ok_or_else(|| error!(ERR_OTHER, "the host's shared memory did not arrive"))?;
-    Ok((memory, reply.value("crowded")?))
+    Ok(Share { secret: reply.key("secret")?, memory, crowded: reply.value("crowded")? })
 }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::Key;
 use crate::base::Result;
 use crate::{ensure, error};
 
@@ -19,7 +20,7 @@ impl Line {
 
     /// Removes the first whole line from what has been read so far.
     pub fn take(buffer: &mut Vec<u8>) -> Result<Option<Self>> {
-        let Some(end) = buffer.iter().position(|&byte| byte == b'\n') else {
+        let Some(end) = memchr::memchr(b'\n', buffer) else {
             ensure!(buffer.len() <= LONGEST, ERR_OTHER, "a PMI line is longer than {LONGEST} bytes");
             return Ok(None);
         };
@@ -48,6 +49,11 @@ impl Line {
     pub fn bytes(&self, key: &str) -> Result<Vec<u8>> {
         hex::decode(self.value::<String>(key)?)
             .map_err(|cause| error!(ERR_OTHER, "`{key}` in the PMI line `cmd={:.40}`: {cause}", self.command()))
+    }
+
+    pub fn key(&self, key: &str) -> Result<Key> {
+        let wrong = |_| error!(ERR_OTHER, "`{key}` in the PMI line `cmd={:.40}` is no key", self.command());
+        self.bytes(key)?.try_into().map_err(wrong)
     }
 
     /// A reply without `rc` is a success.

@@ -2,6 +2,7 @@
 //!
 //! A process that a launcher started either joins that launcher's job or fails. It never runs alone by mistake.
 
+mod adopter;
 mod alone;
 mod foreign;
 pub mod line;
@@ -10,6 +11,7 @@ pub mod own;
 mod placement;
 mod pmi;
 mod pmix;
+pub mod secrecy;
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
@@ -17,10 +19,13 @@ use std::os::fd::OwnedFd;
 use serde::{Deserialize, Serialize};
 
 pub use placement::Placement;
+pub use secrecy::{Key, random};
 
 use crate::base::fold::Remark;
 use crate::base::{Error, Result};
 use crate::{ensure, error};
+use adopter::Adopter;
+use pmi::Pmi;
 
 /// This process's membership of a job.
 pub struct Boot {
@@ -36,16 +41,15 @@ pub struct Boot {
     pub crowded: bool,
     /// As the user gave it to the launcher, if we know that.
     pub host_name: String,
-    /// The launcher may put a job that we spawn on another host than ours, without being asked to.
-    pub spawns_afar: bool,
-    secret: Secret,
+    /// This job, or one that it may spawn, has ranks on another host.
+    pub has_other_hosts: bool,
+    /// Known to the ranks of the job and to nobody else.
+    pub secret: Key,
     memory: OwnedFd,
     launcher: Box<dyn Launcher>,
+    adopter: Option<Adopter>,
     names: names::Adverts,
 }
-
-/// Known to the ranks of a job and to nobody else.
-pub type Secret = [u8; 32];
 
 /// One of the programs of a job that is to be started.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,15 +72,11 @@ pub struct Program {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Spawn(pub Vec<Program>);
 
-const CANNOT_SPAWN: &str =
-    "only Ferry's own mpiexec can start further processes, and another launcher started this job";
-
 /// What every kind of launcher does for a rank.
 trait Launcher: Send {
     fn put(&mut self, key: &str, value: &[u8]) -> Result;
     fn fence(&mut self) -> Result;
     fn get(&mut self, rank: u32, key: &str) -> Result<Vec<u8>>;
-    fn spawn(&mut self, job: &Spawn) -> Result;
     /// False if the name is taken.
     fn publish(&mut self, service: &str, port: &str) -> Result<bool>;
     fn lookup(&mut self, service: &str) -> Result<Option<String>>;
@@ -85,6 +85,11 @@ trait Launcher: Send {
     /// Asks for the job to be ended. It may return before that happens.
     fn abort(&mut self, code: i32);
     fn finalize(&mut self) -> Result;
+
+    /// The connection to our own `mpiexec`, if that is the launcher.
+    fn own(&mut self) -> Option<&mut Pmi> {
+        None
+    }
 
     fn is_asked(&mut self) -> bool {
         false
@@ -133,11 +138,7 @@ impl Boot {
         self.memory.try_clone().map_err(failed("open the host's shared memory"))
     }
 
-    pub fn secret(&self) -> Result<Secret> {
-        Ok(self.secret)
-    }
-
-    /// Has the launcher start a further job, whose ranks have `environment` added to the launcher's.
+    /// Has `mpiexec` start a further job, whose ranks have `environment` added to its own.
     /// It returns once they all run, or with `ERR_SPAWN` and none of them left.
     pub fn spawn(&mut self, programs: &[Program], environment: &[(String, String)]) -> Result {
         let here = std::env::current_dir().map_err(failed("find the working directory"))?;
@@ -146,7 +147,12 @@ impl Boot {
             program.directory = Some(program.directory.as_ref().map_or(here.clone(), |path| here.join(path)).into());
             program.environment.extend(environment.iter().map(|(name, value)| (name.into(), value.into())));
         }
-        self.launcher.spawn(&Spawn(programs))
+        let mpiexec = match (self.launcher.own(), &mut self.adopter) {
+            (Some(own), _) => own,
+            (None, Some(adopter)) => &mut adopter.pmi,
+            (None, absent) => &mut absent.insert(Adopter::start()?).pmi,
+        };
+        mpiexec.spawn(&Spawn(programs))
     }
 
     /// Makes `port` known as `service` to all the ranks of this launcher, and to this user's other jobs on this host.
@@ -176,6 +182,7 @@ impl Boot {
 
     /// Tells the launcher that this process may now exit without harm to the others.
     pub fn finalize(&mut self) -> Result {
+        self.adopter.take().map_or(Ok(()), Adopter::finalize)?;
         self.launcher.finalize()
     }
 }
@@ -185,15 +192,15 @@ pub fn abort_status(code: i32) -> i32 {
     if code != 0 && code & 0xff == 0 { 1 } else { code & 0xff }
 }
 
-fn node_name() -> String {
-    rustix::system::uname().nodename().to_string_lossy().into_owned()
+/// Stands for one network namespace of one running kernel, within which Unix sockets serve.
+pub fn host_identity() -> u64 {
+    let kernel = std::fs::read("/proc/sys/kernel/random/boot_id").unwrap_or_else(|_| node_name().into());
+    let network = std::fs::read_link("/proc/self/ns/net").unwrap_or_default();
+    bytemuck::pod_read_unaligned(&secrecy::derive(&kernel, "host", &[network.as_os_str().as_encoded_bytes()])[..8])
 }
 
-/// Bytes from the kernel's generator.
-pub fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(failed("get random bytes"))?;
-    Ok(bytes)
+pub fn node_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
 /// Makes a system's error ours: `.map_err(failed("reach the launcher"))`.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crate::sys::local;
+use crate::sys::{local, thread};
 
 /// The names that this process has published.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Adverts {
                 }
             }
         };
-        let server = std::thread::Builder::new().name("ferry-name".into()).spawn(serve).ok();
+        let server = thread::spawn("ferry-name", serve).ok();
         self.0.insert(service.into(), Advert { listener, server });
     }
 

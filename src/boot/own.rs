@@ -81,10 +81,11 @@ pub(super) fn join(ticket: &Ticket) -> Result<Option<Boot>> {
         placement: Placement::parse(&reply.value::<String>("mapping")?, size).ok_or_else(|| lacks("a placement"))?,
         crowded: reply.value("crowded")?,
         host_name: String::from_utf8_lossy(&reply.bytes("host")?).into(),
-        spawns_afar: reply.value("afar")?,
-        secret: reply.bytes("secret")?.try_into().map_err(|_| lacks("a secret"))?,
+        has_other_hosts: reply.value("afar")?,
+        secret: reply.key("secret")?,
         memory: connection.descriptor.take().ok_or_else(|| lacks("the shared memory; are too many files open?"))?,
         launcher: Box::new(Pmi::own(connection, rank)),
+        adopter: None,
         names: Default::default(),
     }))
 }

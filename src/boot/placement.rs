@@ -2,7 +2,9 @@
 //!
 //! Hosts are numbered from 0. The text form is PMI's `PMI_process_mapping`.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::hash::Hash;
 
 /// A pattern of blocks that repeats until every rank is placed.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +31,16 @@ impl Block {
 impl Placement {
     pub fn one_host(size: u32) -> Self {
         Self { size, blocks: vec![Block { start: 0, first_host: 0, hosts: 1, each: size }] }
+    }
+
+    /// From any name for the host of each rank. Hosts are numbered in the order of their first ranks.
+    pub fn from_names(names: impl IntoIterator<Item = impl Hash + Eq>) -> Self {
+        let mut numbers = HashMap::new();
+        let number = |name| {
+            let next = numbers.len() as u32;
+            *numbers.entry(name).or_insert(next)
+        };
+        Self::from_hosts(&names.into_iter().map(number).collect::<Vec<_>>())
     }
 
     /// From the host of each rank. There is at least one rank, and no host number is skipped.
@@ -85,6 +97,19 @@ impl Placement {
             .collect()
     }
 
+    /// The lowest rank on each host, in no set order.
+    pub fn leaders(&self) -> Vec<u32> {
+        let mut leaders = HashMap::new();
+        for block in &self.blocks {
+            for (host, rank) in
+                (block.first_host..).zip((block.start..block.end().min(self.size)).step_by(block.each as usize))
+            {
+                leaders.entry(host).or_insert(rank);
+            }
+        }
+        leaders.into_values().collect()
+    }
+
     /// How many hosts there are.
     pub fn hosts(&self) -> u32 {
         let used = self.blocks.iter().filter(|block| block.start < self.size);
@@ -138,6 +163,7 @@ mod tests {
             prop_assert_eq!(placement.hosts(), hosts.iter().max().unwrap() + 1);
             for host in 0..3 {
                 let expected: Vec<_> = ranks.clone().filter(|&rank| hosts[rank as usize] == host).collect();
+                prop_assert!(expected.iter().all(|rank| placement.leaders().contains(rank) == (*rank == expected[0])));
                 prop_assert_eq!(placement.ranks_on(host), expected);
             }
         }

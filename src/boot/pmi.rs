@@ -6,7 +6,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use super::foreign::Member;
 use super::line::Line;
 use super::own::CENSUS;
-use super::{CANNOT_SPAWN, Launcher, Placement, Spawn, failed, missing};
+use super::{Launcher, Placement, Spawn, failed, missing};
 use crate::base::Result;
 use crate::base::fold::Remark;
 use crate::sys::local;
@@ -105,6 +105,18 @@ impl Pmi {
         Self { connection, rank, own: true, space: "job".into(), piece: 1 << 14 }
     }
 
+    pub fn spawn(&mut self, job: &Spawn) -> Result {
+        let request = hex::encode(postcard::to_stdvec(job).map_err(failed("describe the new job"))?);
+        let reply = self.connection.ask(&format!("cmd=start_job job={request}"), "job_started")?;
+        ensure!(reply.succeeded(), ERR_SPAWN, "{}", String::from_utf8_lossy(&reply.bytes("reason")?));
+        Ok(())
+    }
+
+    /// Closing alone would not do it, if a child of the program holds the socket too.
+    pub fn hang_up(self) {
+        let _ = rustix::net::shutdown(&self.connection.socket, rustix::net::Shutdown::Both);
+    }
+
     fn value(&mut self, key: &str) -> Result<Option<String>> {
         let reply = self.connection.ask(&format!("cmd=get kvsname={} key={key}", self.space), "get_result")?;
         Ok(reply.get("value").filter(|_| reply.succeeded()).map(String::from))
@@ -113,6 +125,10 @@ impl Pmi {
 
 /// A piece is its bytes in hexadecimal and then a mark: `+` if another follows, `.` if not.
 impl Launcher for Pmi {
+    fn own(&mut self) -> Option<&mut Pmi> {
+        self.own.then_some(self)
+    }
+
     fn is_asked(&mut self) -> bool {
         self.own && Poll::now(|poll| poll.readable(&self.connection.socket)) && self.connection.expect("census").is_ok()
     }
@@ -146,14 +162,6 @@ impl Launcher for Pmi {
             }
         }
         hex::decode(digits).map_err(|_| error!(ERR_OTHER, "the launcher has garbled the `{key}` of rank {rank}"))
-    }
-
-    fn spawn(&mut self, job: &Spawn) -> Result {
-        ensure!(self.own, ERR_SPAWN, "{CANNOT_SPAWN}");
-        let request = hex::encode(postcard::to_stdvec(job).map_err(failed("describe the new job"))?);
-        let reply = self.connection.ask(&format!("cmd=start_job job={request}"), "job_started")?;
-        ensure!(reply.succeeded(), ERR_SPAWN, "{}", String::from_utf8_lossy(&reply.bytes("reason")?));
-        Ok(())
     }
 
     fn publish(&mut self, service: &str, port: &str) -> Result<bool> {

@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::{Network, Run};
 use crate::base::settings::Carrier;
 use crate::base::{Error, Peer, Result};
-use crate::boot::random;
+use crate::boot::host_identity;
+use crate::boot::secrecy::{Key, seal, unseal};
 use crate::coll::Team;
 use crate::error;
 use crate::group::Group;
-use crate::transport::tcp::{Card, Key, derive};
+use crate::transport::tcp::Card;
 use crate::wire::Context;
 
 /// How a leader talks with the other.
@@ -71,7 +72,7 @@ impl Network {
     ) -> Result<Acquaintance> {
         let engine = &self.process.engine;
         // Network ports are opened only if the processes are on more than one host.
-        let here = Card::here(String::new()).host;
+        let here = host_identity();
         let hosts = engine.block_on(local.internal().allgather_value(here))?;
         let host = if hosts.iter().all(|&host| host == here) { here.to_le_bytes().to_vec() } else { Vec::new() };
         let is_one_host = share(local, leader, channel.map(|channel| channel.swap(&host)))? == host && !host.is_empty();
@@ -82,10 +83,10 @@ impl Network {
         let within = self.identity(local.local.peer(leader))?.key;
         let outcome = channel.map(|channel| {
             let ([outward, inward], ours) = (channel.keys()?, self.roster(&local.local, cards)?);
-            let theirs = open(&inward, &channel.swap(&seal(&outward, &encode(&ours))?)?);
-            seal(&within, &encode(&(ours.context, ours.cards.iter().all(|card| !card.is_empty()), theirs)))
+            let theirs = unseal(&inward, &channel.swap(&seal(&outward, encode(&ours)))?);
+            Ok(seal(&within, encode(&(ours.context, ours.cards.iter().all(|card| !card.is_empty()), theirs))))
         });
-        let (ours, is_whole, theirs): (_, bool, Vec<u8>) = decode(&open(&within, &share(local, leader, outcome)?))?;
+        let (ours, is_whole, theirs): (_, bool, Vec<u8>) = decode(&unseal(&within, &share(local, leader, outcome)?))?;
         let theirs: Roster = decode(&theirs)?;
         card?;
         let group = self.learn(&theirs)?.filter(|_| is_whole);
@@ -152,36 +153,4 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 
 fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|_| error!(ERR_OTHER, "the other side's list of processes is damaged"))
-}
-
-const NONCE: usize = 16;
-
-/// Hides the bytes from anyone who watches the network and lacks the key.
-fn seal(key: &Key, plain: &[u8]) -> Result<Vec<u8>> {
-    let nonce = random::<NONCE>()?;
-    Ok([&nonce[..], &mask(key, &nonce, plain)].concat())
-}
-
-fn open(key: &Key, sealed: &[u8]) -> Vec<u8> {
-    sealed.split_at_checked(NONCE).map_or(Vec::new(), |(nonce, masked)| mask(key, nonce, masked))
-}
-
-fn mask(key: &Key, nonce: &[u8], bytes: &[u8]) -> Vec<u8> {
-    let pad = (0u64..).flat_map(|block| derive(key, "seal", &[nonce, &block.to_le_bytes()]));
-    bytes.iter().zip(pad).map(|(byte, pad)| byte ^ pad).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_key_opens_a_seal_and_no_two_seals_are_alike() {
-        let (plain, key) = ([7; 100], [1; 32]);
-        let sealed = seal(&key, &plain).unwrap();
-        assert_eq!(open(&key, &sealed), plain);
-        assert_ne!(open(&[2; 32], &sealed), plain);
-        assert_ne!(sealed[NONCE..], seal(&key, &plain).unwrap()[NONCE..]);
-        assert!(!sealed.windows(8).any(|window| window == &plain[..8]));
-    }
 }

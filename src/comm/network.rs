@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use super::Process;
 use crate::base::{Peer, Result};
 use crate::boot::failed;
+use crate::boot::secrecy::{Key, derive};
 use crate::error;
 use crate::transport::ofi::{Endpoint, Fabric};
-use crate::transport::tcp::{self, Card, Connector, Contacts, Identity, Key, Name, Streams};
+use crate::transport::tcp::{Card, Connector, Contacts, Identity, Name, Streams};
 use crate::transport::watcher::Watcher;
 
 /// What the network needs from the layers above.
@@ -39,7 +40,7 @@ impl Network {
     pub fn new(process: Rc<Process>, secret: &[u8], host_name: String, home: Box<dyn Home>) -> Rc<Self> {
         // Other jobs will be given this key, and must not learn the launcher's secret from it.
         let job = process.directory.borrow().own_job().id;
-        let keys = RefCell::new([(job, tcp::derive(secret, "link", &[]))].into_iter().collect());
+        let keys = RefCell::new([(job, derive(secret, "link", &[]))].into_iter().collect());
         Rc::new(Self { process, host_name, home, connector: OnceCell::new(), keys, cards: RefCell::default() })
     }
 

@@ -132,7 +132,9 @@ impl Remote {
             }
             let polls = signals.polls.load(Relaxed);
             futex::wait(&control.nudges, nudges, (idle_ticks <= IDLE_TICKS).then_some(tick));
-            let is_nudged = std::mem::replace(&mut nudges, control.nudges.load(Acquire)) != nudges;
+            // A waiter that leaves packets unread is short of a core, and our ticks would only make that worse.
+            let is_nudged = std::mem::replace(&mut nudges, control.nudges.load(Acquire)) != nudges
+                && signals.waiters.load(Relaxed) == 0;
             let is_armed = signals.armed.swap(false, Relaxed);
             if was_dormant && (is_armed || is_nudged) {
                 // How long ago the program polled is unknown, so watch for a tick before taking over.

@@ -22,6 +22,10 @@ use crate::boot::{failed, random};
 use crate::sys::local;
 use crate::sys::poll::{Poll, Ready, nonblocking};
 
+/// We keep so many more silent callers than we have ranks. A further one replaces the oldest.
+const SPARE_CALLERS: usize = 64;
+const LONGEST_JOIN: usize = 256;
+
 pub struct Agent {
     /// What the director has yet to hear.
     pub events: Vec<Event>,
@@ -163,10 +167,11 @@ impl Agent {
     fn answer_callers(&mut self, ready: &Ready) {
         if ready.has(&self.listener) {
             self.callers.extend(local::accept(&self.listener).map(Socket::new));
+            self.callers.drain(..self.callers.len().saturating_sub(self.ranks.len() + SPARE_CALLERS));
         }
         for mut caller in std::mem::take(&mut self.callers) {
             let Some(line) = caller.next_line() else {
-                self.callers.extend((!caller.closed).then_some(caller));
+                self.callers.extend((!caller.closed && caller.unread.len() < LONGEST_JOIN).then_some(caller));
                 continue;
             };
             let place = line.value("place").ok().filter(|_| line.command() == "join");
@@ -217,10 +222,10 @@ impl Agent {
         rank.member = Some(Member { pid, handle, finalized: false });
         let round = rank.joins;
         rank.joins += 1;
-        let Plan { identity, secret, size, universe_size, mapping, host_name, spawns_afar, .. } = &*job.plan;
+        let Plan { identity, secret, size, universe_size, mapping, host_name, has_other_hosts, .. } = &*job.plan;
         let greeting = format!(
             "cmd=joined job={} rank={} size={size} appnum={} universe={universe_size} mapping={mapping} crowded={} \
-             host={} afar={spawns_afar} secret={}",
+             host={} afar={has_other_hosts} secret={}",
             identity.wrapping_add(round.into()),
             id.rank,
             rank.program,

@@ -10,6 +10,7 @@ use libc::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGQUIT, SIGTERM,
 use super::census::Census;
 use super::console::Console;
 use super::fleet::{Fleet, HERE, News};
+use super::hosts::Slots;
 use super::job::{Action, Job, Phase, Services};
 use super::message::{Event, Failure, Order, Plan, RankId, Stray};
 use super::options::Options;
@@ -17,9 +18,9 @@ use super::planner::Planner;
 use crate::base::Result;
 use crate::boot::line::Line;
 use crate::boot::{Program, failed};
-use crate::sys::child;
 use crate::sys::poll::Poll;
 use crate::sys::signals::{Signals, describe};
+use crate::sys::{child, cpus};
 
 /// After a failure, how long the other ranks have to print their own account of it.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -39,9 +40,11 @@ pub fn run(options: Options) -> Result<i32> {
     Ok(director.run())
 }
 
-/// Serves a program that began alone and now wants to spawn. It shares our terminal, so it gets Ctrl-C by itself.
+/// Serves a process that we did not start and that wants to spawn. It shares our terminal, so it gets Ctrl-C by itself.
 pub fn adopt_parent() -> Result<i32> {
-    let mut director = Director::new(Options::default(), &[])?;
+    // The parent has been promised that its children stay on its host, whatever allocation it is in.
+    let here = Slots { host: "localhost".into(), count: cpus::allowed().len().max(1) as u32 };
+    let mut director = Director::new(Options { hostfile: Some(vec![here]), ..Options::default() }, &[])?;
     let socket = std::io::stdin().as_fd().try_clone_to_owned().map_err(failed("talk to our parent"))?;
     let mut job = Job::new(0, &[(HERE, 0)], "", 1);
     job.ranks[0].phase = Phase::Joined;

@@ -32,7 +32,7 @@ pub enum News {
 impl Fleet {
     pub fn new(shell: Option<Shell>) -> Result<Self> {
         let settings = Settings::from_environment()?.0;
-        let name = rustix::system::uname().nodename().to_string_lossy().into_owned();
+        let name = crate::boot::node_name();
         let slurm_name = std::env::var("SLURMD_NODENAME").unwrap_or_default();
         let aliases = [&name, name.split('.').next().unwrap_or_default(), &slurm_name, "localhost", "127.0.0.1", "::1"];
         Ok(Self {
@@ -102,7 +102,7 @@ impl Fleet {
             let outcome = remote.service(ready, &mut events);
             news.extend(events.into_iter().map(|event| (host, News::Event(event))));
             let Err(cause) = outcome else { return true };
-            let what = if remote.link.heard { "lost host" } else { "could not start an agent on host" };
+            let what = if remote.link.has_heard() { "lost host" } else { "could not start an agent on host" };
             news.push((host, News::Lost(format!("{what} {}: {cause}", self.names[host]))));
             remote.shell.signal(libc::SIGKILL);
             false

@@ -1,6 +1,7 @@
 //! Messages between the director and an agent on another host, over a pair of pipes that never block.
 //!
 //! A message is a marked line of text, because srun passes on whole lines and a login script may print its own.
+//! Messages hold secrets and srun does not hide them, so they are sealed, and wait until the two ends have a key.
 //! Each end writes at least once a tick, and counts the ticks for which it hears nothing.
 
 use std::fs::File;
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 use super::VERSION;
 use crate::base::{Result, Settings};
 use crate::boot::line::Line;
+use crate::boot::secrecy::{Exchange, Key, seal, unseal};
 use crate::sys::poll::{Poll, Ready, nonblocking};
 use crate::{ensure, error};
 
@@ -28,31 +30,49 @@ pub struct Link {
     writer: File,
     unread: Vec<u8>,
     unwritten: Vec<u8>,
+    exchange: Exchange,
+    key: Option<Key>,
+    /// The messages that wait for the key.
+    held: Vec<Vec<u8>>,
     tick: Duration,
     next_tick: Instant,
     /// In ticks of our own, so that a time for which we were stopped counts as one.
     silence: u32,
     /// The other end is about to be stopped by its user, so its silence means nothing.
     pub excused: bool,
-    /// Anything has come from the other end.
-    pub heard: bool,
 }
 
 impl Link {
     pub fn new(reader: OwnedFd, writer: OwnedFd, settings: &Settings) -> io::Result<Self> {
         let tick = Duration::from_secs(settings.host_timeout.clamp(1, 1 << 30)) / TICKS;
         let (reader, writer) = (nonblocking(reader.into())?, nonblocking(writer.into())?);
-        let (unread, unwritten, next_tick) = (Vec::new(), Vec::new(), Instant::now());
-        Ok(Self { reader, writer, unread, unwritten, tick, next_tick, silence: 0, excused: false, heard: false })
+        let (exchange, next_tick) = (Exchange::new().map_err(io::Error::other)?, Instant::now());
+        let (unread, unwritten, key, held, silence, excused) = Default::default();
+        Ok(Self { reader, writer, unread, unwritten, exchange, key, held, tick, next_tick, silence, excused })
     }
 
     pub fn send(&mut self, message: &impl Serialize) {
-        let bytes = postcard::to_stdvec(message).expect("every message can be encoded");
-        self.unwritten.extend(format!("{MARK}message={}\n", hex::encode(bytes)).bytes());
+        self.held.push(postcard::to_stdvec(message).expect("every message can be encoded"));
+        self.release();
+    }
+
+    fn release(&mut self) {
+        let Some(key) = &self.key else { return };
+        for message in self.held.drain(..) {
+            self.unwritten.extend(format!("{MARK}message={}\n", hex::encode(seal(key, message))).bytes());
+        }
+    }
+
+    fn greet(&mut self) {
+        self.unwritten.extend(format!("{MARK}version={VERSION} key={}\n", hex::encode(self.exchange.public)).bytes());
+    }
+
+    pub fn has_heard(&self) -> bool {
+        self.key.is_some()
     }
 
     pub fn backlog(&self) -> usize {
-        self.unwritten.len()
+        self.unwritten.len() + self.held.iter().map(Vec::len).sum::<usize>()
     }
 
     pub fn watch(&self, poll: &mut Poll) {
@@ -68,8 +88,8 @@ impl Link {
         if self.next_tick <= Instant::now() {
             self.next_tick = Instant::now() + self.tick;
             self.silence += u32::from(!self.excused);
-            if self.unwritten.is_empty() || !self.heard {
-                self.unwritten.extend(format!("{MARK}version={VERSION}\n").bytes());
+            if self.unwritten.is_empty() {
+                self.greet();
             }
         }
         // A broken pipe shows at the reading end too, after the other's last words.
@@ -96,11 +116,18 @@ impl Link {
         while let Some(line) = Line::take(&mut self.unread)? {
             let Some(start) = line.text().find(MARK) else { continue };
             let line = Line::new(&line.text().as_bytes()[start..]);
-            self.heard = true;
             if let Some(version) = line.get("version") {
                 ensure!(version == VERSION, ERR_OTHER, "it has Ferry {version:.20}, but this is {VERSION}");
+                if self.key.is_none() {
+                    self.key = Some(self.exchange.agree(&line.bytes("key")?)?);
+                    // A login script may have swallowed our first greeting.
+                    self.greet();
+                    self.release();
+                }
             } else {
-                let message = postcard::from_bytes(&line.bytes("message")?);
+                let key =
+                    self.key.as_ref().ok_or_else(|| error!(ERR_OTHER, "it sent a message before its greeting"))?;
+                let message = postcard::from_bytes(&unseal(key, &line.bytes("message")?));
                 messages.push(message.map_err(|cause| error!(ERR_OTHER, "it sent a garbled message: {cause}"))?);
             }
         }

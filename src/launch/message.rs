@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binding::Binding;
 use super::tree::Abi;
-use crate::boot::{Program, Secret};
+use crate::boot::{Key, Program};
 
 /// A rank of one of the director's jobs. Job 0 is the one on the command line; the others were spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -104,15 +104,15 @@ pub enum Stray {
 pub struct Plan {
     pub job: u32,
     pub identity: u64,
-    pub secret: Secret,
+    pub secret: Key,
     pub size: u32,
     pub universe_size: u32,
     /// The job's placement as text, and the number that this host has in it.
     pub mapping: String,
     pub host: u32,
     pub host_name: String,
-    /// A job that this one spawns may run on other hosts.
-    pub spawns_afar: bool,
+    /// This job and those that it may spawn are not all on one host.
+    pub has_other_hosts: bool,
     /// Ranks are numbered through the programs in order.
     pub programs: Vec<Program>,
     /// The director's variables.

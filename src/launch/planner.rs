@@ -1,10 +1,10 @@
 //! From the programs of a job to its plan: how many ranks, on which hosts, with which variables.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ffi::OsString;
 
 use super::binding::Binding;
-use super::fleet::{Fleet, HERE};
+use super::fleet::Fleet;
 use super::hosts::{self, Slots};
 use super::job::Job;
 use super::message::Plan;
@@ -80,14 +80,11 @@ impl Planner {
             self.used += if own.is_some() { 0 } else { count };
             program.environment.splice(..0, self.options.environment.iter().cloned());
         }
-        let (mut starting, mut numbers) = (Vec::new(), HashMap::new());
-        let number_of = |&(host, _): &(usize, usize)| {
-            *numbers.entry(host).or_insert_with(|| {
-                starting.push(host);
-                starting.len() as u32 - 1
-            })
-        };
-        let mapping = Placement::from_hosts(&places.iter().map(number_of).collect::<Vec<_>>()).to_string();
+        let mut seen = HashSet::new();
+        let starting: Vec<_> = places.iter().map(|place| place.0).filter(|&host| seen.insert(host)).collect();
+        let mapping = Placement::from_names(places.iter().map(|place| place.0)).to_string();
+        let mut on_offer = self.hosts.as_deref().unwrap_or(&here).iter();
+        let has_other_hosts = starting.len() > 1 || on_offer.any(|slots| fleet.number(&slots.host) != starting[0]);
         let room = || self.hosts.as_ref().map_or(cpus::allowed().len() as u32, |list| policy.room(list));
         // A spawned job's universe holds its parents too.
         let universe_size = (*self.universe_size.get_or_insert_with(|| room().max(size))).max(self.first_size + size);
@@ -103,7 +100,7 @@ impl Planner {
             mapping,
             host: 0,
             host_name: String::new(),
-            spawns_afar: starting != [HERE] || self.hosts.as_ref().is_some_and(|list| list.len() > 1),
+            has_other_hosts,
             programs,
             environment: self.environment.clone(),
             // The first job has all the cores.

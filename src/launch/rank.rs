@@ -50,7 +50,7 @@ pub struct Member {
 /// A connection from a rank, read without waiting.
 pub struct Socket {
     pub stream: UnixStream,
-    unread: Vec<u8>,
+    pub unread: Vec<u8>,
     /// The last descriptor that came with a line.
     pub descriptor: Option<OwnedFd>,
     pub closed: bool,

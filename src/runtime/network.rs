@@ -32,7 +32,7 @@ impl Runtime {
 
     /// Swaps addresses if some ranks share no memory with us. `hosts` is how many the launcher has used.
     pub(super) fn join_network(&self, boot: &mut Boot, hosts: u32) -> Result {
-        let network = Network::new(self.process().clone(), &boot.secret()?, boot.host_name.clone(), Box::new(OwnJob));
+        let network = Network::new(self.process().clone(), &boot.secret, boot.host_name.clone(), Box::new(OwnJob));
         let network = self.network.get_or_init(|| network);
         if boot.placement.hosts() == 1 {
             return Ok(());

@@ -10,11 +10,10 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{self, RecvFlags, SendFlags};
 
 use crate::base::Result;
-use crate::boot::random;
+use crate::boot::secrecy::{Exchange, Key};
 use crate::comm::Channel;
 use crate::engine::Engine;
-use crate::transport::tcp::{Key, derive};
-use crate::{ensure, error};
+use crate::error;
 
 /// Opens what each end of a user's socket sends first.
 const GREETING: &[u8] = b"ferry-join";
@@ -29,10 +28,11 @@ impl Line {
     /// Over a socket of the program's, at whose other end a process does the same. Nothing is left in it unread.
     pub fn join(engine: &Rc<Engine>, socket: OwnedFd) -> Result<Self> {
         let line = Self { engine: engine.clone(), socket: Arc::new(socket), key: Key::default() };
-        let ours = [GREETING, &random::<32>()?].concat();
+        let exchange = Exchange::new()?;
+        let ours = [GREETING, &exchange.public].concat();
         let theirs = line.transfer(&ours, ours.len(), None).map_err(broken)?;
-        ensure!(theirs.starts_with(GREETING), ERR_OTHER, "the other end of the socket is not in Ferry's MPI_Comm_join");
-        Ok(Self { key: derive((&ours).min(&theirs), "join", &[(&ours).max(&theirs)]), ..line })
+        let stranger = || error!(ERR_OTHER, "the other end of the socket is not in Ferry's MPI_Comm_join");
+        Ok(Self { key: exchange.agree(theirs.strip_prefix(GREETING).ok_or_else(stranger)?)?, ..line })
     }
 
     /// Sends all of `unsent`, and meanwhile receives just `wanted` bytes.

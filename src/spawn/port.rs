@@ -13,10 +13,10 @@ use rustix::event::PollFlags;
 use super::line::{Line, wait_for};
 use crate::base::Result;
 use crate::base::settings::Carrier;
-use crate::boot::random;
+use crate::boot::secrecy::{derive, random};
 use crate::engine::Engine;
-use crate::error;
-use crate::transport::tcp::{Card, Connector, Identity, Name, derive};
+use crate::transport::tcp::{Card, Connector, Identity, Name};
+use crate::{ensure, error};
 
 const PREFIX: &str = "ferry-";
 /// The least `MPI_MAX_PORT_NAME` among the ABIs, less the terminator.
@@ -34,9 +34,10 @@ pub struct Port {
 }
 
 impl Port {
-    /// Other hosts can reach it only if it is on the `network`.
-    pub fn open(engine: &Rc<Engine>, network: bool) -> Result<Self> {
-        let (token, settings) = (random()?, engine.settings.borrow());
+    /// Other hosts can reach it only if it is on the `network`. An `address` takes the place of `FERRY_INTERFACE`.
+    pub fn open(engine: &Rc<Engine>, network: bool, address: Option<&str>) -> Result<Self> {
+        let (token, mut settings) = (random()?, engine.settings.borrow().clone());
+        settings.interface = address.map_or(settings.interface, Into::into);
         let mut connector = Connector::start(identity(&token), String::new(), &settings)?;
         if network || settings.transport == Carrier::Tcp {
             connector.listen(settings.transport == Carrier::Tcp, network)?;
@@ -50,7 +51,7 @@ impl Port {
         loop {
             let is_over = || self.is_closed.get() || !self.callers.borrow().is_empty();
             let _ = is_over() || wait_for(&self.engine, self.connector.descriptor(), PollFlags::IN, is_over).is_ok();
-            crate::ensure!(!self.is_closed.get(), ERR_PORT, "the port has been closed");
+            ensure!(!self.is_closed.get(), ERR_PORT, "the port has been closed");
             self.callers.borrow_mut().extend(self.connector.events().into_iter().filter_map(|(_, socket)| socket.ok()));
             let Some(socket) = self.callers.borrow_mut().pop_front() else { continue };
             let line = Line { engine: self.engine.clone(), socket, key: self.connector.identity.key };
@@ -76,6 +77,12 @@ pub fn dial(engine: &Rc<Engine>, name: &str, patience: Option<Duration>) -> Resu
         _ => error!(ERR_PORT, "the port was closed before the connection was accepted"),
     };
     let connector = Connector::start(identity(&random()?), String::new(), &engine.settings.borrow())?;
+    ensure!(
+        card.host == connector.card.host || !card.addresses.is_empty(),
+        ERR_PORT,
+        "the port belongs to a job on another host, which keeps off the network because it has only that host; \
+         start that job with FERRY_INTERFACE set, or give its MPI_Open_port the info key `ip_address`"
+    );
     connector.call(port, card, false);
     let socket = loop {
         let is_over = || deadline.is_some_and(|end| Instant::now() > end);

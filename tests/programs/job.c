@@ -22,6 +22,11 @@ int main(int argc, char **argv) {
     CHECK_EQ(scanf("%d", &number), 1);
     printf("%d\n", 2 * number);
   }
+  if (!strcmp(mode, "spawn")) {
+    MPI_Comm children;
+    MPI_Comm_spawn(argv[0], argv + 2, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &children, MPI_ERRCODES_IGNORE);
+    if (strcmp(argv[2], "slow")) pause();
+  }
   if (!strcmp(mode, "fail")) {
     if (rank != 1) wait_for_ever();
     printf("last words\n");
@@ -39,6 +44,7 @@ int main(int argc, char **argv) {
     MPI_Comm_size(host, &size);
   }
   finish();
+  if (!strcmp(mode, "slow")) sleep(1);
   if (!strcmp(mode, "late")) {
     if (rank == 1) return 3;
     sleep(1);

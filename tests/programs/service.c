@@ -1,5 +1,5 @@
 /* Two jobs that were started apart: `service server` and `service client`. The port's name passes in a file.
- * `service client dies` ends while it is still connected. */
+ * `service server ADDRESS` opens the port there, and `service client dies` ends while it is still connected. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -13,7 +13,10 @@ int main(int argc, char **argv) {
   start(&argc, &argv);
   if (!strcmp(argv[1], "server")) {
     if (rank == 0) {
-      MPI_Open_port(MPI_INFO_NULL, port);
+      MPI_Info info;
+      MPI_Info_create(&info);
+      if (argc > 2) MPI_Info_set(info, "ip_address", argv[2]);
+      MPI_Open_port(info, port);
       CHECK((file = fopen("port.new", "w")) && fprintf(file, "%s\n", port) > 0 && !fclose(file));
       CHECK(!rename("port.new", "port"));
     }
@@ -25,7 +28,7 @@ int main(int argc, char **argv) {
   }
   MPI_Allreduce(&one, &others, 1, MPI_INT, MPI_SUM, inter);
   if (rank == 0) printf("the %s has met %d\n", argv[1], others);
-  if (argc > 2) raise(SIGKILL);
+  if (argc > 2 && !strcmp(argv[2], "dies")) raise(SIGKILL);
   MPI_Comm_disconnect(&inter);
   return finish();
 }

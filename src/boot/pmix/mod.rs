@@ -3,7 +3,6 @@
 
 mod types;
 
-use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
@@ -11,7 +10,7 @@ use libloading::Library;
 
 use self::types::*;
 use super::foreign::Member;
-use super::{CANNOT_SPAWN, Launcher, Placement, Spawn, abort_status, missing};
+use super::{Launcher, Placement, abort_status, missing};
 use crate::base::Result;
 use crate::{ensure, error};
 
@@ -83,12 +82,8 @@ pub(super) fn join() -> Result<Member> {
 
 impl Pmix {
     fn placement(&self, size: u32) -> Option<Placement> {
-        let mut numbers = HashMap::new();
-        let hosts = (0..size).map(|rank| {
-            let next = numbers.len() as u32;
-            Some(*numbers.entry(self.number(rank, "pmix.nodeid")?).or_insert(next))
-        });
-        Some(Placement::from_hosts(&hosts.collect::<Option<Vec<_>>>()?))
+        let hosts: Option<Vec<_>> = (0..size).map(|rank| self.number(rank, "pmix.nodeid")).collect();
+        hosts.map(Placement::from_names)
     }
 
     /// A fact that the launcher gave us at the start.
@@ -134,10 +129,6 @@ impl Launcher for Pmix {
 
     fn get(&mut self, rank: u32, name: &str) -> Result<Vec<u8>> {
         self.value(rank, name, &[]).and_then(Value::into_bytes).ok_or_else(|| missing(rank, name))
-    }
-
-    fn spawn(&mut self, _job: &Spawn) -> Result {
-        Err(error!(ERR_SPAWN, "{CANNOT_SPAWN}"))
     }
 
     fn publish(&mut self, service: &str, port: &str) -> Result<bool> {

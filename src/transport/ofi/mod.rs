@@ -7,8 +7,10 @@
 
 mod bindings;
 mod endpoint;
+pub mod prefix;
 mod slots;
 
+use std::cmp::Ordering;
 use std::os::fd::{AsFd, OwnedFd};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
@@ -31,7 +33,8 @@ use crate::sys;
 use crate::wire::{Header, Kind, Place};
 use bindings::{FI_ECANCELED, FI_ETRUNC, FI_REMOTE_WRITE, FI_WRITE};
 use endpoint::{Address, Completion, Region};
-use slots::{PREFIX, Prefix, SLOT, Slots};
+use prefix::{PREFIX, Prover};
+use slots::{SLOT, Slots};
 
 /// The first slots are for sending, and the rest for receiving. One peer may hold only a share of the first.
 const SEND_SLOTS: usize = 128;
@@ -60,7 +63,7 @@ pub struct Fabric {
     /// Wakes us now and then, since a provider's descriptor is reliable only just after it has been asked.
     timer: OwnedFd,
     me: Identity,
-    password: u64,
+    prover: Prover,
     /// `None` for a peer that the streams serve.
     routes: FxHashMap<Peer, Option<Route>>,
     slots: Slots,
@@ -69,7 +72,7 @@ pub struct Fabric {
     users: Vec<Option<(Peer, bool)>>,
     unposted: Vec<usize>,
     /// Messages that have overtaken others, by sender and number.
-    early: FxHashMap<(Peer, u32), Vec<u8>>,
+    early: FxHashMap<(Peer, u64), Vec<u8>>,
     current: Option<(Packet, Source)>,
     /// The buffers of receives, and the bytes still to come.
     exposed: FxHashMap<u32, (Region, usize)>,
@@ -80,9 +83,9 @@ pub struct Fabric {
 
 struct Route {
     address: Address,
-    password: u64,
-    sent: u32,
-    received: u32,
+    prover: Prover,
+    sent: u64,
+    received: u64,
     in_flight: u32,
     is_refused: bool,
     naps: u32,
@@ -133,7 +136,7 @@ impl Fabric {
             watcher,
             timer,
             me,
-            password: password(&me),
+            prover: Prover::of(&me),
             routes: FxHashMap::default(),
             free: (0..SEND_SLOTS).rev().collect(),
             users: vec![None; SEND_SLOTS],
@@ -168,10 +171,10 @@ impl Fabric {
         let name =
             card.fabric.strip_prefix(self.endpoint.provider.as_bytes()).and_then(|rest| rest.strip_prefix(b"\0"));
         let Some(name) = name else { return Ok(None) };
-        let (address, password) = (self.endpoint.insert(name)?, password(&identity));
+        let (address, prover) = (self.endpoint.insert(name)?, Prover::of(&identity));
         Ok(Some(Route {
             address,
-            password,
+            prover,
             sent: 0,
             received: 0,
             in_flight: 0,
@@ -200,7 +203,7 @@ impl Fabric {
         route.is_refused = !has_started;
         if has_started {
             route.in_flight += 1;
-            route.sent = route.sent.wrapping_add((!is_write).into());
+            route.sent += u64::from(!is_write);
             self.users[slot] = Some((to, is_write));
             self.free.pop();
         }
@@ -241,11 +244,15 @@ impl Fabric {
     fn receive(&mut self, slot: usize, len: usize) {
         // SAFETY: the provider has written that much, and leaves the slot alone until it is posted again.
         let message = unsafe { std::slice::from_raw_parts(self.slots.bytes(slot), len.min(SLOT)) };
-        if let Some((packet, sequence)) = slots::decode(message, self.password, self.me.name.job_size) {
-            if self.route(packet.from).is_some_and(|route| route.received == sequence) {
-                return self.present(packet, Source::Slot(slot));
+        if let Some((packet, sequence)) = self.prover.decode(message) {
+            match self.route(packet.from).map(|route| sequence.cmp(&route.received)) {
+                Some(Ordering::Equal) => return self.present(packet, Source::Slot(slot)),
+                Some(Ordering::Greater) => {
+                    _ = self.early.entry((packet.from, sequence)).or_insert_with(|| message.into())
+                }
+                // Somebody has recorded it.
+                Some(Ordering::Less) | None => {}
             }
-            self.early.insert((packet.from, sequence), message.to_vec());
         }
         self.unposted.push(slot);
     }
@@ -277,10 +284,6 @@ fn set_period(timer: &OwnedFd, has_descriptor: bool) -> rustix::io::Result<Itime
     timerfd_settime(timer, TimerfdTimerFlags::empty(), &Itimerspec { it_interval: period, it_value: period })
 }
 
-fn password(identity: &Identity) -> u64 {
-    bytemuck::pod_read_unaligned(&identity.sign("fabric", &[bytemuck::bytes_of(&identity.name)])[..8])
-}
-
 extern "C" fn note_exit() {
     *IS_EXITING.lock().expect("a panic aborts") = true;
 }
@@ -296,11 +299,10 @@ impl Link for Fabric {
         }
         self.launch(to, false, |fabric, route, slot| {
             let (from, bytes) = (fabric.me.name.rank, fabric.slots.bytes(slot));
-            let prefix =
-                Prefix { password: route.password, from, sequence: route.sent, header: bytemuck::cast(*header) };
+            let prefix = route.prover.encode(from, route.sent, header, payload.len());
             // SAFETY: the slot is free, and holds the prefix and the longest payload.
             unsafe {
-                bytes.cast::<Prefix>().write_unaligned(prefix);
+                bytes.cast::<[u8; PREFIX]>().write(prefix);
                 payload.pack(0, bytes.add(PREFIX), payload.len());
                 let (region, context) = (&fabric.slots.region, fabric.slots.context(slot));
                 fabric.endpoint.send(route.address, bytes, PREFIX + payload.len(), region, context)
@@ -396,11 +398,10 @@ impl Link for Fabric {
             Source::Early(_) => {}
         }
         let route = self.route(from).expect("the packet came by it");
-        route.received = route.received.wrapping_add(1);
+        route.received += 1;
         let next = (from, route.received);
         if let Some(message) = self.early.remove(&next) {
-            let (packet, _) =
-                slots::decode(&message, self.password, self.me.name.job_size).expect("it was decoded before");
+            let (packet, _) = self.prover.decode(&message).expect("it was decoded before");
             self.present(packet, Source::Early(message));
         }
     }

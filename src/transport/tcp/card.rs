@@ -6,11 +6,10 @@ use std::os::fd::OwnedFd;
 
 use ipnet::IpNet;
 use rustix::net::{self, AddressFamily, SocketAddrAny, SocketAddrUnix, SocketFlags, SocketType};
-use sha2::{Digest, Sha256};
 
 use super::handshake::Identity;
 use crate::base::{Result, Settings};
-use crate::boot::failed;
+use crate::boot::{failed, host_identity};
 use crate::{ensure, error};
 
 const MOST_ADDRESSES: usize = 16;
@@ -18,7 +17,7 @@ const MOST_ADDRESSES: usize = 16;
 /// What a caller must know of a process, beside its identity.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Card {
-    /// Stands for one network namespace of one running kernel, within which Unix sockets serve.
+    /// From [`host_identity`].
     pub host: u64,
     pub addresses: Vec<SocketAddr>,
     /// The provider and address of its libfabric endpoint, if it has one. At most 65535 bytes.
@@ -30,11 +29,7 @@ pub struct Card {
 impl Card {
     /// A card of this host, with no address yet.
     pub fn here(host_name: String) -> Self {
-        let kernel = std::fs::read("/proc/sys/kernel/random/boot_id");
-        let kernel = kernel.unwrap_or_else(|_| rustix::system::uname().nodename().to_bytes().into());
-        let network = std::fs::read_link("/proc/self/ns/net").unwrap_or_default();
-        let digest = Sha256::new().chain_update(kernel).chain_update(network.as_os_str().as_encoded_bytes()).finalize();
-        Self { host: bytemuck::pod_read_unaligned(&digest[..8]), host_name, ..Self::default() }
+        Self { host: host_identity(), host_name, ..Self::default() }
     }
 
     pub fn encode(&self) -> Vec<u8> {

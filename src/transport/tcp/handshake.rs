@@ -4,10 +4,9 @@
 //! covers a fresh number from the other end and both names, so it serves on no other connection. No socket is used here.
 
 use bytemuck::{Pod, Zeroable, bytes_of};
-use hmac::{Hmac, KeyInit, Mac};
-use sha2::Sha256;
 
-pub type Key = [u8; 32];
+use crate::boot::secrecy::{Key, derive, is_derived};
+
 pub type Nonce = [u8; 16];
 
 /// Its last byte is the version of everything that follows on a connection.
@@ -38,18 +37,8 @@ impl Identity {
     }
 
     fn verify(&self, purpose: &str, parts: &[&[u8]], signature: &[u8]) -> Option<()> {
-        mac(&self.key, purpose, parts).verify_slice(signature).ok()
+        is_derived(signature, &self.key, purpose, parts).then_some(())
     }
-}
-
-/// A key for one purpose, which tells nothing of the secret.
-pub fn derive(secret: &[u8], purpose: &str, parts: &[&[u8]]) -> Key {
-    mac(secret, purpose, parts).finalize().into_bytes().into()
-}
-
-fn mac(secret: &[u8], purpose: &str, parts: &[&[u8]]) -> Hmac<Sha256> {
-    let mac = Hmac::new_from_slice(secret).expect("a key may have any length");
-    parts.iter().fold(mac.chain_update(purpose).chain_update([0]), Mac::chain_update)
 }
 
 /// What an end waits for.

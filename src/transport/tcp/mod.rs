@@ -23,7 +23,7 @@ use rustix::event::{Timespec, epoll};
 
 pub use card::{Card, Interfaces};
 pub use connector::Connector;
-pub use handshake::{Identity, Key, Name, derive};
+pub use handshake::{Identity, Name};
 
 use super::watcher::Watcher;
 use super::{Link, Packet};

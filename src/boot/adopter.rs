@@ -1,0 +1,49 @@
+//! An `mpiexec` that a process starts to look after its children, when no `mpiexec` has started the process itself.
+//!
+//! If either side fails, the adopter ends the other. Otherwise the process exits only once its children have.
+
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command};
+use std::sync::Mutex;
+
+use super::pmi::{Connection, Pmi};
+use super::{Launcher, failed, own};
+use crate::base::Result;
+use crate::error;
+use crate::sys::process;
+
+pub struct Adopter {
+    pub pmi: Pmi,
+    process: Child,
+}
+
+/// The adopter that we have taken leave of.
+static AWAITED: Mutex<Option<Child>> = Mutex::new(None);
+
+impl Adopter {
+    /// Runs the `mpiexec` that was installed or built with this library.
+    pub fn start() -> Result<Self> {
+        let library = process::library_path().unwrap_or_default();
+        let mut places =
+            library.ancestors().skip(1).take(4).flat_map(|path| [path.join("mpiexec"), path.join("bin/mpiexec")]);
+        let mpiexec = places.find(|path| path.is_file());
+        let mpiexec = mpiexec.ok_or_else(|| error!(ERR_SPAWN, "there is no mpiexec beside {}", library.display()))?;
+        let (ours, theirs) = UnixStream::pair().map_err(failed("create a socket"))?;
+        let process = Command::new(&mpiexec).arg(own::ADOPT).stdin(OwnedFd::from(theirs)).spawn();
+        let process = process.map_err(|cause| error!(ERR_SPAWN, "could not start {}: {cause}", mpiexec.display()))?;
+        Ok(Self { pmi: Pmi::own(Connection::new(ours), 0), process })
+    }
+
+    /// A scheduler kills what a rank leaves behind, and a shell would not wait for its output.
+    pub fn finalize(mut self) -> Result {
+        extern "C" fn wait() {
+            AWAITED.lock().expect("a panic aborts").take().map(|mut adopter| adopter.wait());
+        }
+        *AWAITED.lock().expect("a panic aborts") = Some(self.process);
+        process::at_exit(wait);
+        self.pmi.finalize()?;
+        self.pmi.hang_up();
+        Ok(())
+    }
+}
