@@ -1,9 +1,13 @@
 //! How processes find their job, under each launcher, and that none runs alone by mistake.
 
+use std::collections::HashMap;
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::mem::offset_of;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 
-use crate::harness::{Run, build, installed, mpiexec};
+use crate::harness::{Run, TIME_LIMIT, build, installed, mpiexec};
 use crate::launcher::{all_end, job, pids, with_rsh};
 
 crate::scenarios! {
@@ -15,6 +19,7 @@ crate::scenarios! {
     hydra_serves_ranks needs "mpiexec.mpich",
     open_mpi_serves_ranks needs "mpiexec.openmpi",
     our_pmix_types_match_the_header needs "mpicc.openmpi" "pkg-config",
+    starting_costs_the_same_in_a_job_of_any_size,
     a_ranks_child_runs_alone,
     a_script_runs_one_program_after_another,
     a_wrapper_may_close_our_socket,
@@ -119,6 +124,52 @@ fn our_pmix_types_match_the_header() {
     let run = Run::new("sh").args(["-c", "cc -fsyntax-only $(pkg-config --cflags pmix) facts.c"]);
     fs::write(run.directory.join("facts.c"), format!("#include <stddef.h>\n#include <pmix.h>\n{checks}")).unwrap();
     run.run().succeeds();
+}
+
+/// We play the launcher of a job with 64 ranks to a host, and run only its last rank, which has a host to itself.
+/// Gives the bytes that it swaps with us, and those of its heap after `MPI_Init` and after a first collective.
+fn cost_of_starting(size: usize, peers: usize) -> [usize; 3] {
+    let (ours, theirs) = UnixStream::pair().unwrap();
+    let run = Run::new(build("tests/programs/heap.c")).arg(peers.to_string()).stdin(OwnedFd::from(theirs));
+    let rank = run.env("PMI_FD", "0").env("PMI_RANK", size.to_string()).env("PMI_SIZE", (size + 1).to_string()).start();
+    ours.set_read_timeout(Some(TIME_LIMIT)).unwrap();
+    let mapping = format!("(vector,(0,{},64),({0},1,1))", size / 64);
+    let mut values =
+        HashMap::from([("PMI_process_mapping".into(), mapping), ("ferry-secret".into(), "00".repeat(44) + ".")]);
+    let mut traffic = 0;
+    for line in BufReader::new(&ours).lines().map(Result::unwrap).take_while(|line| line != "cmd=finalize") {
+        let words: HashMap<_, _> = line.split(' ').filter_map(|word| word.split_once('=')).collect();
+        // Every rank is taken to have put what this one has.
+        let key = || words["key"].trim_end_matches(|c: char| c == '-' || c.is_ascii_digit()).to_string();
+        let reply = match words["cmd"] {
+            "init" => "response_to_init".into(),
+            "get_maxes" => "maxes vallen_max=1024".into(),
+            "get_my_kvsname" => "my_kvsname kvsname=job".into(),
+            "get_appnum" | "get_universe_size" => words["cmd"].replace("get_", ""),
+            "barrier_in" => "barrier_out".into(),
+            "get" => format!("get_result value={}", values[&key()]),
+            "put" => {
+                values.insert(key(), words["value"].into()).map_or("put_result".into(), |_| panic!("{line} again"))
+            }
+            _ => panic!("{line} was not expected"),
+        };
+        writeln!(&ours, "cmd={reply}").unwrap();
+        traffic += line.len() + reply.len();
+    }
+    let heap: Vec<usize> =
+        rank.finish().succeeds().out.split_whitespace().map(|bytes| bytes.parse().unwrap()).collect();
+    println!("{size} ranks, {peers} peers: {traffic} bytes of PMI, and heaps of {heap:?}");
+    [traffic, heap[0], heap[1]]
+}
+
+fn starting_costs_the_same_in_a_job_of_any_size() {
+    let (small, sociable) = (cost_of_starting(4096, 2), cost_of_starting(4096, 102));
+    assert!(small[0] < 4096 && sociable[0] - small[0] < 100 * 256 && sociable[1] < small[1] + 100 * 4096);
+    for size in [40_960, 1 << 20] {
+        let large = cost_of_starting(size, 2);
+        // Only the ranks' numbers are longer.
+        assert!(large[0] < small[0] + 64 && large[1] < small[1] + 16_384 && large[2] < small[2] + 5 * size);
+    }
 }
 
 fn a_ranks_child_runs_alone() {

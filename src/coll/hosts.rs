@@ -1,9 +1,21 @@
 //! How a team is spread over hosts. Every member works out the same answer, with no messages.
 
+use std::cell::OnceCell;
+use std::ops::Deref;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
+use crate::base::Peer;
 use crate::boot::Placement;
 use crate::group::Group;
+
+/// Where the processes of our own job run.
+pub struct Layout {
+    pub placement: Placement,
+    /// That of the whole job, which `MPI_COMM_WORLD` shares with its duplicates.
+    whole: OnceCell<Option<Rc<Table>>>,
+}
 
 pub enum Spread {
     OneHost,
@@ -13,54 +25,74 @@ pub enum Spread {
     Clustered(Box<Hosts>),
 }
 
-/// The hosts are in the order of their lowest ranks, which lead them.
 pub struct Hosts {
+    table: Rc<Table>,
+    pub ours: usize,
+}
+
+/// The hosts are in the order of their lowest ranks, which lead them.
+pub struct Table {
     /// The ranks, host by host.
     pub ranks: Vec<u32>,
     /// Where each host begins in `ranks`, and where the last one ends.
     pub starts: Vec<usize>,
     pub leaders: Vec<u32>,
-    pub ours: usize,
     /// The largest power of two such that the ranks divide into runs of that length that each lie on one host.
     pub run: usize,
 }
 
+impl Layout {
+    pub fn new(placement: Placement) -> Rc<Self> {
+        Rc::new(Self { placement, whole: OnceCell::new() })
+    }
+}
+
 impl Spread {
-    pub fn of(group: &Group, rank: usize, placement: &Placement) -> Self {
-        if group.iter().any(|peer| peer.0 >= placement.size()) {
+    pub fn of(group: &Group, rank: usize, Layout { placement, whole }: &Layout) -> Self {
+        let is_whole = *group == Group::range(Peer(0), placement.size() as usize);
+        if !is_whole && group.iter().any(|peer| peer.0 >= placement.size()) {
             return Self::Apart;
         }
         let host_of = |rank| placement.host_of(group.peer(rank).0);
         if placement.hosts() == 1 || (1..group.len()).all(|rank| host_of(rank) == host_of(0)) {
             return Self::OneHost;
         }
-        let (mut leader_of, mut leaders) = (FxHashMap::default(), Vec::new());
-        let mut lead = |rank: usize| {
-            *leader_of.entry(host_of(rank)).or_insert_with(|| {
-                leaders.push(rank as u32);
-                leaders.len() - 1
-            })
-        };
-        let hosts: Vec<usize> = (0..group.len()).map(&mut lead).collect();
-        if leaders.len() == group.len() {
-            return Self::Apart;
-        }
-        let mut ranks: Vec<u32> = (0..group.len() as u32).collect();
-        ranks.sort_by_key(|&rank| hosts[rank as usize]);
-        let starts =
-            (0..=leaders.len()).map(|host| ranks.partition_point(|&rank| hosts[rank as usize] < host)).collect();
-        let lengths = hosts.chunk_by(|a, b| a == b).fold(0, |bits, run| bits | run.len());
-        Self::Clustered(Box::new(Hosts {
-            ranks,
-            starts,
-            leaders,
-            ours: hosts[rank],
-            run: 1 << lengths.trailing_zeros(),
-        }))
+        let make = || Table::new(group.len(), host_of).map(Rc::new);
+        let Some(table) = (if is_whole { whole.get_or_init(make).clone() } else { make() }) else { return Self::Apart };
+        let ours = table.leaders.iter().position(|&leader| host_of(leader as usize) == host_of(rank));
+        Self::Clustered(Box::new(Hosts { ours: ours.expect("every host has a leader"), table }))
     }
 }
 
-impl Hosts {
+impl Deref for Hosts {
+    type Target = Table;
+
+    fn deref(&self) -> &Table {
+        &self.table
+    }
+}
+
+impl Table {
+    /// `None` if no two ranks share a host.
+    fn new(size: usize, host_of: impl Fn(usize) -> u32) -> Option<Self> {
+        let (mut leader_of, mut leaders) = (FxHashMap::default(), Vec::new());
+        let lead = |rank: usize| {
+            *leader_of.entry(host_of(rank)).or_insert_with(|| {
+                leaders.push(rank as u32);
+                leaders.len() as u32 - 1
+            })
+        };
+        let hosts: Vec<u32> = (0..size).map(lead).collect();
+        (leaders.len() < size).then(|| {
+            let mut ranks: Vec<u32> = (0..size as u32).collect();
+            ranks.sort_by_key(|&rank| hosts[rank as usize]);
+            let start = |host| ranks.partition_point(|&rank| hosts[rank as usize] < host);
+            let starts = (0..=leaders.len() as u32).map(start).collect();
+            let lengths = hosts.chunk_by(|a, b| a == b).fold(0, |bits, run| bits | run.len());
+            Self { ranks, starts, leaders, run: 1 << lengths.trailing_zeros() }
+        })
+    }
+
     pub fn ranks_on(&self, host: usize) -> &[u32] {
         &self.ranks[self.starts[host]..self.starts[host + 1]]
     }

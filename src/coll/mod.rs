@@ -25,6 +25,7 @@ mod tests;
 mod values;
 
 pub use blocks::Blocks;
+pub use hosts::Layout;
 pub use reduction::{Operands, Reduction};
 pub use tag::{Call, Form, Tag};
 pub use team::{Round, Team};

@@ -3,10 +3,9 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::hosts::Spread;
+use super::hosts::{Layout, Spread};
 use super::{Call, Form, Tag};
 use crate::base::{Error, Result};
-use crate::boot::Placement;
 use crate::engine::Engine;
 use crate::group::Group;
 use crate::wire::Context;
@@ -20,7 +19,7 @@ pub struct Team {
     /// Ours, in `local`.
     pub rank: usize,
     /// Where the processes of our own job run.
-    pub hosts: Rc<Placement>,
+    pub hosts: Rc<Layout>,
     spread: OnceCell<Spread>,
     /// By form. Persistent calls keep their tags for as long as the program likes, and programs rely on a blocking
     /// call passing a nonblocking one, as it does in MPICH and Open MPI.
@@ -51,7 +50,7 @@ impl Team {
         local: Group,
         remote: Option<Group>,
         rank: usize,
-        hosts: Rc<Placement>,
+        hosts: Rc<Layout>,
     ) -> Self {
         let (spread, calls) = Default::default();
         Self { engine, context, local, remote, rank, hosts, spread, calls }

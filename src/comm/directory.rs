@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::base::{Peer, Result};
 use crate::boot::Placement;
+use crate::coll::Layout;
 use crate::group::Group;
 use crate::{ensure, error};
 
@@ -16,7 +17,7 @@ pub struct Directory {
     /// In the order of their peers.
     jobs: Vec<Job>,
     /// Of our own job.
-    pub placement: Rc<Placement>,
+    pub layout: Rc<Layout>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ impl Run {
 
 impl Directory {
     pub fn new(job: u64, size: u32, placement: Placement) -> Self {
-        Self { jobs: vec![Job { id: job, size, first: Peer(0) }], placement: Rc::new(placement) }
+        Self { jobs: vec![Job { id: job, size, first: Peer(0) }], layout: Layout::new(placement) }
     }
 
     pub fn own_job(&self) -> Job {
@@ -83,7 +84,7 @@ impl Directory {
 
     /// The host of a peer of our own job. Jobs share no memory, so the hosts of other jobs do not matter.
     pub fn host_of(&self, peer: Peer) -> Option<u32> {
-        (peer.0 < self.own_job().size).then(|| self.placement.host_of(peer.0))
+        (peer.0 < self.own_job().size).then(|| self.layout.placement.host_of(peer.0))
     }
 
     /// The same list on every process that has this group.

@@ -40,7 +40,7 @@ impl Process {
     /// We are a member of `local`.
     pub fn team(&self, context: Context, local: Group, remote: Option<Group>) -> Team {
         let rank = local.rank_of(self.me).expect("a team is made by its members");
-        Team::new(self.engine.clone(), context, local, remote, rank, self.directory.borrow().placement.clone())
+        Team::new(self.engine.clone(), context, local, remote, rank, self.directory.borrow().layout.clone())
     }
 
     /// A team for a few short collectives among processes that have no communicator of their own. Its context follows

@@ -53,10 +53,10 @@ impl Endpoint {
 impl State {
     #[inline(always)]
     pub(super) fn endpoint(&mut self, peer: Peer) -> (&mut Endpoint, &mut Transport) {
-        if !matches!(self.endpoints.get(peer.index()), Some(Some(_))) {
+        if self.endpoints.get(peer).is_none() {
             self.open(peer);
         }
-        (self.endpoints[peer.index()].as_mut().expect("it was just opened"), &mut self.transport)
+        (self.endpoints.get_mut(peer).expect("it was just opened"), &mut self.transport)
     }
 
     #[cold]
@@ -66,12 +66,9 @@ impl State {
         let factor = if matches!(route, Route::Link(_)) { 4 } else { 1 };
         let eager_limit = self.eager_limit.saturating_mul(factor).min(self.transport.max_payload(&route));
         let (backlog, streams) = Default::default();
-        if self.endpoints.len() <= peer.index() {
-            self.endpoints.resize_with(peer.index() + 1, || None);
-        }
         let endpoint =
             Endpoint { route, allowance: ALLOWANCE, eager_limit, throttled: false, backlog, streams, busy: false };
-        self.endpoints[peer.index()] = Some(Box::new(endpoint));
+        self.endpoints.insert(peer, endpoint);
     }
 
     pub(super) fn send_control(&mut self, peer: Peer, header: Header, body: &impl NoUninit) {

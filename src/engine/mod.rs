@@ -33,7 +33,7 @@ pub use send::Mode;
 pub use stall::{Goal, Need, Needs, Observer, Unmatched};
 pub use statistics::Statistics;
 
-use crate::base::{Error, Lock, Peer, Result, Settings, Slab};
+use crate::base::{Error, Lock, Peer, PeerMap, Result, Settings, Slab};
 use crate::datatype::Spare;
 use crate::transport::shm::{Control, Heap};
 use crate::transport::{Link, Transport};
@@ -55,7 +55,7 @@ pub struct Engine {
 struct State {
     transport: Transport,
     /// By peer, made on first use.
-    endpoints: Vec<Option<Box<Endpoint>>>,
+    endpoints: PeerMap<Endpoint>,
     /// The peers for which something waits to be sent.
     busy: Vec<Peer>,
     requests: Slab<request::Request>,

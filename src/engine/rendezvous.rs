@@ -148,7 +148,7 @@ impl State {
 
     /// Sends some pieces of the peer's first stream, and says whether any found room.
     pub(super) fn send_pieces(&mut self, peer: Peer) -> bool {
-        let Some(endpoint) = &mut self.endpoints[peer.index()] else { return false };
+        let Some(endpoint) = self.endpoints.get_mut(peer) else { return false };
         let Some(Stream(transfer, way)) = endpoint.streams.front_mut() else { return false };
         let Work::Send(transit, _) = &self.requests[transfer.ours.0].work else { unreachable!("only sends stream") };
         let (id, start) = (transfer.ours, transfer.range.start);

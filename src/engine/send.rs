@@ -47,7 +47,7 @@ impl Engine {
     #[inline(always)]
     pub unsafe fn try_send_short(&self, to: Peer, envelope: &Envelope, from: *const u8, len: usize) -> bool {
         let state = &mut *self.state();
-        let Some(Some(endpoint)) = state.endpoints.get_mut(to.index()) else { return false };
+        let Some(endpoint) = state.endpoints.get_mut(to) else { return false };
         let (true, Route::Shm(outlet)) = (endpoint.allows(len), &mut endpoint.route) else { return false };
         let &Envelope { context, source, tag } = envelope;
         // SAFETY: the caller's promise.
@@ -61,7 +61,7 @@ impl Engine {
     #[inline(never)]
     fn try_send_any(&self, to: Peer, envelope: Envelope, buffer: &Buffer) -> bool {
         let state = &mut *self.state();
-        let Some(Some(endpoint)) = state.endpoints.get_mut(to.index()) else { return false };
+        let Some(endpoint) = state.endpoints.get_mut(to) else { return false };
         endpoint.allows(buffer.len()) && {
             endpoint.charge(buffer.len());
             state.transport.try_send(&mut endpoint.route, &Header::eager(envelope), buffer)

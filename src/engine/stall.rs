@@ -116,7 +116,7 @@ impl Engine {
     pub fn needs_of_tasks(&self) -> Option<Vec<Need>> {
         let state = self.state();
         let is_sending = |peer: &Peer| {
-            let endpoint = state.endpoints[peer.index()].as_ref().expect("a busy peer has an endpoint");
+            let endpoint = state.endpoints.get(*peer).expect("a busy peer has an endpoint");
             !endpoint.streams.is_empty() || endpoint.backlog.iter().any(|item| matches!(item, Queued::Send(..)))
         };
         if state.busy.iter().any(is_sending) || !state.copies.is_empty() || !state.tasks.is_empty() {

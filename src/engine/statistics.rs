@@ -35,7 +35,7 @@ impl Engine {
         self.pace.set(wait::Pace::new(&settings, state.crowded, state.transport.link.is_some()));
         state.eager_limit = settings.eager_limit.0;
         state.unexpected.limit = settings.unexpected_limit.0;
-        for endpoint in state.endpoints.iter_mut().flatten() {
+        for endpoint in state.endpoints.values_mut() {
             endpoint.eager_limit = state.eager_limit.min(state.transport.max_payload(&endpoint.route));
         }
     }

@@ -258,7 +258,7 @@ impl State {
 
     /// A peer that leaves our packets unread is computing, and its helper thread can read them.
     fn nudge_absent_peers(&self) {
-        for endpoint in self.endpoints.iter().flatten() {
+        for endpoint in self.endpoints.values() {
             if let Route::Shm(outlet) = &endpoint.route {
                 outlet.nudge_if_behind(endpoint.busy);
             }

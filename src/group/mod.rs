@@ -127,7 +127,10 @@ impl FromIterator<Peer> for Group {
 
 impl PartialEq for Group {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().eq(other.iter())
+        // Two members settle an even spacing.
+        let is_strided = |group: &Self| matches!(group.members, Members::Strided { .. });
+        let enough = if is_strided(self) && is_strided(other) { 2 } else { usize::MAX };
+        self.len() == other.len() && self.iter().take(enough).eq(other.iter().take(enough))
     }
 }
 

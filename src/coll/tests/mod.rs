@@ -4,12 +4,13 @@
 mod cost;
 mod moving;
 mod reducing;
+mod scale;
 
 use std::rc::Rc;
 
 use bytemuck::Pod;
 
-use super::{Call, Form, Round, Team};
+use super::{Call, Form, Layout, Round, Team};
 use crate::base::settings::{Bytes, TABLE};
 use crate::base::{Peer, Settings};
 use crate::boot::Placement;
@@ -57,7 +58,7 @@ impl Job {
 
     fn cluster(&self) -> (Cluster, Vec<Rc<Team>>) {
         let cluster = Cluster::new(self.size, self.conditions, &self.settings, self.crowded);
-        let hosts = Rc::new(Placement::from_hosts(&(0..self.size as u32).map(self.host).collect::<Vec<_>>()));
+        let hosts = Layout::new(Placement::from_hosts(&(0..self.size as u32).map(self.host).collect::<Vec<_>>()));
         let split = self.split.unwrap_or(self.size);
         let sides = [Group::range(Peer(0), split), Group::range(Peer(split as u32), self.size - split)];
         let team = |rank: usize| {
