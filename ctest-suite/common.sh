@@ -28,12 +28,27 @@ holds() {
     END { exit !(lines == 1 && good) }' "${3:-output}" || fail "$1 does not meet $2 in ${3:-output}"
 }
 
+# use_network [NAME]: makes $launcher start jobs over a transport, or on make-believe hosts, which need root.
+use_network() {
+  local cluster=$suite/../scripts/cluster
+  case ${1-} in
+    '') launcher=(mpiexec) ;;
+    tcp) launcher=(env FERRY_TRANSPORT=tcp mpiexec) ;;
+    ofi-*) needs libfabric1 && launcher=(env FERRY_TRANSPORT=ofi "FI_PROVIDER=${1#ofi-}" mpiexec) ;;
+    hosts) needs iproute2 && launcher=("$cluster" 3 mpiexec --host 'h1:1,h2:2,h3:1') ;;
+    ssh) needs iproute2 openssh-{client,server} && launcher=("$cluster" --ssh 4 mpiexec --host 'h1,h2,h3,h4') ;;
+    slurm) needs iproute2 munge slurm{ctld,d,-client} && launcher=("$cluster" --slurm 4 salloc -N 4 -n 4 mpiexec) ;;
+    *) fail "$1 is not tcp, ofi-PROVIDER, hosts, ssh or slurm" ;;
+  esac
+}
+use_network
+
 # launch RANKS COMMAND...: runs a job, which writes to the file `output`, and fails unless each rank loaded Ferry.
 launch() {
   local ranks=$1 loaded
   shift
   rm -f loader.*
-  mpiexec --timeout 600 -n "$ranks" -x LD_DEBUG=libs -x "LD_DEBUG_OUTPUT=$PWD/loader" "$@" 2>&1 | tee output
+  "${launcher[@]}" --timeout 600 -n "$ranks" -x LD_DEBUG=libs -x "LD_DEBUG_OUTPUT=$PWD/loader" "$@" 2>&1 | tee output
   loaded=$(grep -lF "calling init: $prefix/" loader.* | wc -l) || true
   ((loaded >= ranks)) || fail "only $loaded of $ranks ranks loaded a library from $prefix"
 }

@@ -1,10 +1,11 @@
 #!/bin/bash
-# Usage: mpich.sh DIRECTORY
+# Usage: mpich.sh DIRECTORY [NETWORK]
 # Builds and runs one directory of MPICH's test suite. A test that does not build has failed, as has one that MPICH
 # itself is expected to fail. Left out are those in `invalid`, and those that ask for more than half of the memory.
 # shellcheck source=ctest-suite/common.sh
 source "$(dirname "$0")/../common.sh"
 
+use_network "${2-}"
 fortran=no
 [[ $1 != f[0-9][0-9]* && $1 != errors* ]] || fortran=all
 # The programs have the library's path in them, and the headers' constants.
@@ -55,7 +56,7 @@ run_test() {
     return
   fi
   if [[ -x $directory/$program ]] || make -s -C "$directory" "$program" &>"$work/output"; then
-    (cd "$directory" && mpiexec --timeout "$limit" "${options[@]}" "./$program" "${arguments[@]}") \
+    (cd "$directory" && "${launcher[@]}" --timeout "$limit" "${options[@]}" "./$program" "${arguments[@]}") \
       &>"$work/output" </dev/null || status=$?
   else
     ending=unbuilt
