@@ -10,6 +10,7 @@ FORTRAN ?= yes
 ARGS ?=
 # An installed tree for `conformance`, `bench` and `dist` to use, instead of building one.
 INSTALLED ?=
+FUZZ_SECONDS ?= 60
 FORMATS ?= tarball deb wheel
 DIST ?= $(CARGO_TARGET_DIR)/dist
 CARGO ?= cargo
@@ -22,7 +23,7 @@ TRIAL = $(CARGO_TARGET_DIR)/trial
 STAGE = $(or $(INSTALLED),$(CARGO_TARGET_DIR)/stage)
 
 .PHONY: build install trial demo test test-unit test-models test-integration test-networks test-abi lint header settings clean
-.PHONY: stage conformance bench dist
+.PHONY: fuzz stage conformance bench dist
 .NOTPARALLEL:
 
 build:
@@ -59,7 +60,13 @@ test-abi: trial
 	abi/uncalled
 	TEST_PREFIX="$(TRIAL)" $(CARGO) test --locked --profile quick -p ferry-generator
 
-# The same, fully optimised.
+# It needs `cargo install cargo-fuzz`. The variable lets a stable compiler take the flags of that.
+fuzz:
+	set -e; for target in $$($(CARGO) fuzz list); do \
+		RUSTC_BOOTSTRAP=1 $(CARGO) fuzz run $(ARGS) $$target -- -dict=fuzz/dictionary -max_total_time=$(FUZZ_SECONDS); \
+	done
+
+# The same as `trial`, fully optimised.
 stage:
 ifeq ($(INSTALLED),)
 	$(MAKE) --no-print-directory install DESTDIR= PREFIX="$(STAGE)"

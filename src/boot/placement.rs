@@ -155,6 +155,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn it_agrees_with_the_plain_list(hosts in prop::collection::vec(0..3u32, 1..20)) {
             let placement = Placement::parse(&Placement::from_hosts(&hosts).to_string(), hosts.len() as u32).unwrap();

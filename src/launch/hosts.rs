@@ -33,7 +33,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn parse_file(text: &str) -> Result<Vec<Slots>> {
+pub fn parse_file(text: &str) -> Result<Vec<Slots>> {
     let lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default().trim()));
     let entries = lines.filter(|(_, line)| !line.is_empty());
     let slots = entries.map(|(number, line)| parse_entry(line).map_err(|why| error!(ERR_ARG, "line {number}: {why}")));
@@ -82,7 +82,7 @@ pub fn allocation() -> Result<Option<Vec<Slots>>> {
 }
 
 /// Hosts such as `n[01-03,07],gpu1`, and counts such as `4(x3),2,1`.
-fn slurm(list: &str, counts: Option<&str>) -> Option<Vec<Slots>> {
+pub fn slurm(list: &str, counts: Option<&str>) -> Option<Vec<Slots>> {
     let mut inside = false;
     let outer_comma = |c| {
         inside = (inside || c == '[') && c != ']';

@@ -127,6 +127,8 @@ mod tests {
     use super::*;
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn a_name_fits_and_keeps_the_first_addresses(token: Token, host: u64, addresses: Vec<(IpAddr, u16)>) {
             let addresses: Vec<_> = addresses.into_iter().map(SocketAddr::from).collect();

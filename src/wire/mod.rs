@@ -152,6 +152,8 @@ mod tests {
     use super::*;
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn decoding_accepts_only_what_encodes_to_the_same_bytes(mut bytes: [u8; 24], kind in 0u32..16, len in 0usize..48) {
             bytes[16..20].copy_from_slice(&kind.to_ne_bytes());

@@ -201,6 +201,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn a_card_survives_encoding(host: u64, addresses: Vec<(IpAddr, u16)>, fabric: Vec<u8>, host_name: String) {
             let card = Card { host, addresses: addresses.into_iter().map(SocketAddr::from).collect(), fabric, host_name };

@@ -58,6 +58,8 @@ mod tests {
     use super::*;
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn what_is_decoded_is_bounded_and_survives_encoding(
             form in 0..4u32, len in prop_oneof![0..48u32, any::<u32>()], mut header: [u8; 24], kind in 0..16u32,

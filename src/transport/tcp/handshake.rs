@@ -151,6 +151,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn any_changed_byte_ends_it(turn in 0..4usize, at: usize, change in 1..=255u8) {
             let tamper = |now, message: &mut Vec<u8>| {

@@ -6,8 +6,8 @@
 
 mod card;
 mod connector;
-mod frame;
-mod handshake;
+pub mod frame;
+pub mod handshake;
 mod stream;
 mod worker;
 
