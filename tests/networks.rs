@@ -12,8 +12,13 @@ use crate::c_tests::{Case, cases};
 use crate::harness::{Abi, Run, build, installed, mpiexec, source, trial};
 
 /// Between them these use every path through a link.
-const SHORT_FORM: [&str; 5] =
-    ["p2p/modes(3)", "p2p/matching(2,FERRY_UNEXPECTED_LIMIT=4K)", "p2p/waiting(2)", "spawn/children(3)", "rma/"];
+const SHORT_FORM: [&str; 5] = [
+    "p2p/modes(3)",
+    "p2p/matching(2,FERRY_UNEXPECTED_LIMIT=4K)",
+    "p2p/waiting(2)",
+    "spawn/children(3)",
+    "rma/transfer(3)",
+];
 
 /// With the option of `scripts/cluster` and the commands that each needs.
 const SCENARIOS: [(&str, Option<&str>, &[&str]); 19] = [
@@ -48,10 +53,6 @@ pub fn trials() -> Vec<Trial> {
     }
     for case in cases {
         for (transport, provider) in [("tcp", ""), ("ofi", "tcp"), ("ofi", "net")] {
-            // That test allows less processor time than libfabric's first connection and our timer for it take.
-            if transport == "ofi" && case.name.starts_with("p2p/waiting") {
-                continue;
-            }
             let (name, case) = (format!("networks::{transport}/{provider}::{}", case.name), case.clone());
             let tools = case_tools(&case, if transport == "ofi" { &["fi_info"] } else { &[] });
             trials.push(trial(name, tools, move || {

@@ -7,6 +7,8 @@
 
 int main(int argc, char **argv) {
     start(&argc, &argv);
+    /* Over a network, this makes the connections. */
+    MPI_Barrier(WORLD);
     clock_t before = clock();
     if (rank == 0) sleep(1);
     MPI_Barrier(WORLD);

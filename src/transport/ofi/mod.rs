@@ -14,6 +14,7 @@ use std::cmp::Ordering;
 use std::os::fd::{AsFd, OwnedFd};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use rustix::event::epoll;
@@ -45,8 +46,9 @@ const SHORTEST_WRITE: usize = 64 << 10;
 const LONGEST_WRITE: usize = 256 << 20;
 /// The sleeps with no sign from a peer that we wait for, after which it is called over a stream.
 const NAPS_BEFORE_CALL: u32 = 100;
-/// The false alarms in a row, within one period of the timer, after which we do without the provider's descriptor.
-const MOST_FALSE_ALARMS: u32 = 64;
+/// The timer's period. Without a descriptor it is a share of the time for which nothing has happened, between these.
+const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
+const LONGEST_PERIOD: Duration = Duration::from_millis(20);
 /// Idle streams get one poll in so many.
 const STREAM_PERIOD: u32 = 64;
 /// In the watcher's set, a token that is no stream's.
@@ -76,7 +78,8 @@ pub struct Fabric {
     current: Option<(Packet, Source)>,
     /// The buffers of receives, and the bytes still to come.
     exposed: FxHashMap<u32, (Region, usize)>,
-    false_alarms: u32,
+    /// The first sleep since the last completion.
+    quiet_since: Option<Instant>,
     must_poll_streams: bool,
     is_closing: bool,
 }
@@ -120,9 +123,11 @@ impl Fabric {
     ) -> Result<Self> {
         let watch = || {
             let timer = timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK)?;
-            set_period(&timer, endpoint.descriptor.is_some())?;
+            set_period(&timer, LONGEST_PERIOD)?;
+            // Some providers leave their descriptor readable for good, so only a change counts.
+            let changes = epoll::EventFlags::IN | epoll::EventFlags::ET;
             for descriptor in endpoint.descriptor.into_iter().chain([timer.as_fd()]) {
-                epoll::add(&watcher.ready, descriptor, epoll::EventData::new_u64(TOKEN), epoll::EventFlags::IN)?;
+                epoll::add(&watcher.ready, descriptor, epoll::EventData::new_u64(TOKEN), changes)?;
             }
             rustix::io::Result::Ok(timer)
         };
@@ -144,7 +149,7 @@ impl Fabric {
             early: FxHashMap::default(),
             current: None,
             exposed: FxHashMap::default(),
-            false_alarms: 0,
+            quiet_since: None,
             must_poll_streams: false,
             is_closing: false,
         };
@@ -216,7 +221,7 @@ impl Fabric {
         while self.current.is_none()
             && let Some(Completion { context, outcome }) = self.endpoint.poll()
         {
-            self.false_alarms = 0;
+            self.quiet_since = None;
             match (self.slots.index_of(context), outcome) {
                 (Some(slot @ ..SEND_SLOTS), _) => self.finish(slot, outcome.err()),
                 (Some(slot), Ok(len)) => self.receive(slot, len),
@@ -279,8 +284,8 @@ impl Fabric {
     }
 }
 
-fn set_period(timer: &OwnedFd, has_descriptor: bool) -> rustix::io::Result<Itimerspec> {
-    let period = Timespec { tv_sec: 0, tv_nsec: if has_descriptor { 20_000_000 } else { 2_000_000 } };
+fn set_period(timer: &OwnedFd, period: Duration) -> rustix::io::Result<Itimerspec> {
+    let period = Timespec::try_from(period).expect("it is short");
     timerfd_settime(timer, TimerfdTimerFlags::empty(), &Itimerspec { it_interval: period, it_value: period })
 }
 
@@ -384,7 +389,8 @@ impl Link for Fabric {
         {
             self.streams.lose(Peer(self.me.name.rank), &cause.to_string());
         }
-        if self.current.is_none() && self.streams.is_in_use() {
+        // A second look could take the sign of a completion that has come meanwhile, just before we sleep.
+        if self.current.is_none() && !is_due && self.streams.is_in_use() {
             self.poll_streams();
         }
         self.current.as_ref().map(|(packet, _)| *packet)
@@ -413,11 +419,10 @@ impl Link for Fabric {
     }
 
     fn prepare_to_sleep(&mut self) {
-        let has_ticked = rustix::io::read(&self.timer, &mut [0; 8]).is_ok();
-        self.false_alarms = if has_ticked { 0 } else { self.false_alarms.saturating_add(1) };
-        if let Some(descriptor) = self.endpoint.descriptor.take_if(|_| self.false_alarms > MOST_FALSE_ALARMS) {
-            let _ = epoll::delete(&self.watcher.ready, descriptor);
-            let _ = set_period(&self.timer, false);
+        let _ = rustix::io::read(&self.timer, &mut [0; 8]);
+        if self.endpoint.descriptor.is_none() {
+            let quiet = self.quiet_since.get_or_insert_with(Instant::now).elapsed();
+            let _ = set_period(&self.timer, (quiet / 32).clamp(SHORTEST_PERIOD, LONGEST_PERIOD));
         }
         for (&peer, route) in &mut self.routes {
             if let Some(route) = route.as_mut().filter(|route| route.in_flight > 0 || route.is_refused) {
