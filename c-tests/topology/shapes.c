@@ -100,6 +100,9 @@ static void missing_neighbors(void) {
               MPI_SUCCESS);
   MPI_Neighbor_alltoall(&rank, 1, MPI_INT, &heard, 1, MPI_INT, comm);
   CHECK_EQ(heard, rank ? before : -7);
+  int source, destination;
+  MPI_Dist_graph_neighbors(comm, 1, &source, &one, 1, &destination, &one);
+  CHECK(source == before && destination == after);
   MPI_Comm_free(&comm);
 }
 
