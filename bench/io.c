@@ -3,22 +3,14 @@
  *
  * The `io_write` and `io_read` rows take the grid of MPI_Dims_create. The `_rows` ones reverse it, so that even two
  * ranks cut every row of the array. Opening and closing are not timed, so this measures the path to the page cache. */
-#include <mpi.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "timing.h"
 
 enum { REPEATS = 5 };
 
 static const int SIZES[3] = {256, 256, 512};
-static int rank, size;
-
-static int ascending(const void *left, const void *right) {
-  return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
-}
 
 static void report(const char *name, const char *suffix, double *seconds) {
-  qsort(seconds, REPEATS, sizeof *seconds, ascending);
-  if (rank == 0) printf("%s%s %.0f\n", name, suffix, 1e6 * seconds[REPEATS / 2]);
+  if (rank == 0) printf("%s%s %.0f\n", name, suffix, 1e6 * median(seconds, REPEATS));
 }
 
 /* When all ranks have come. */
@@ -27,7 +19,7 @@ static double now(void) {
   return MPI_Wtime();
 }
 
-static void measure(const char *path, const char *suffix, const int grid[3]) {
+static void write_and_read(const char *path, const char *suffix, const int grid[3]) {
   int lengths[3], starts[3], count = 1;
   double writes[REPEATS], reads[REPEATS];
   MPI_Datatype block;
@@ -39,8 +31,7 @@ static void measure(const char *path, const char *suffix, const int grid[3]) {
   }
   MPI_Type_create_subarray(3, SIZES, lengths, starts, MPI_ORDER_C, MPI_DOUBLE, &block);
   MPI_Type_commit(&block);
-  double *data = malloc(count * sizeof *data);
-  if (!data) MPI_Abort(MPI_COMM_WORLD, 1);
+  double *data = (double *)touched(count * sizeof *data);
 
   for (int repeat = 0; repeat < REPEATS; repeat++) {
     MPI_File file;
@@ -71,15 +62,13 @@ static void measure(const char *path, const char *suffix, const int grid[3]) {
 
 int main(int argc, char **argv) {
   int grid[3] = {0, 0, 0};
-  MPI_Init(&argc, &argv);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  start(&argc, &argv);
   MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
   MPI_Dims_create(size, 3, grid);
   const char *path = argc > 1 ? argv[1] : "io-bench.data";
   const int reversed[3] = {grid[2], grid[1], grid[0]};
-  measure(path, "", grid);
-  measure(path, "_rows", reversed);
+  write_and_read(path, "", grid);
+  write_and_read(path, "_rows", reversed);
   MPI_Finalize();
   return 0;
 }

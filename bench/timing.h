@@ -16,7 +16,7 @@ static void start(int *argc, char ***argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &size);
 }
 
-static char *touched(size_t bytes) {
+static inline char *touched(size_t bytes) {
   char *memory = aligned_alloc(4096, bytes);
   if (!memory) {
     perror("aligned_alloc");
@@ -42,13 +42,17 @@ static int ascending(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+static double median(double *values, int count) {
+  qsort(values, count, sizeof *values, ascending);
+  return values[count / 2];
+}
+
 /* Prints the median of several batches, for one of the `parts` like steps that the operation has. */
-static void measure(const char *name, void (*operation)(int), int bytes, int parts) {
+static inline void measure(const char *name, void (*operation)(int), int bytes, int parts) {
   double seconds[BATCHES];
   int repeats = 1;
   time_batch(operation, bytes, 2);
   while (time_batch(operation, bytes, repeats) < BATCH_TIME) repeats *= 2;
   for (int batch = 0; batch < BATCHES; batch++) seconds[batch] = time_batch(operation, bytes, repeats);
-  qsort(seconds, BATCHES, sizeof *seconds, ascending);
-  if (rank == 0) printf("%s_%d %.4f\n", name, bytes, seconds[BATCHES / 2] / repeats / parts * 1e6);
+  if (rank == 0) printf("%s_%d %.4f\n", name, bytes, median(seconds, BATCHES) / repeats / parts * 1e6);
 }

@@ -58,5 +58,7 @@ int main(int argc, char **argv) {
   CHECK_CLASS(MPI_Bcast(in, 1 + wants_more, MPI_INT, 0, WORLD), wants_more ? MPI_ERR_COUNT : MPI_SUCCESS);
   CHECK_CLASS(MPI_Allreduce(&rank, in, 1, MPI_INT, MPI_MAX, WORLD), MPI_SUCCESS);
   CHECK_EQ(in[0], size - 1);
+  for (int i = 0; i < 100; i++) MPI_Barrier(WORLD);
+  CHECK_CLASS(MPI_Allreduce(out, in, 1 + wants_more, MPI_INT, MPI_MAX, WORLD), wants_more ? MPI_ERR_COUNT : MPI_ERR_TRUNCATE);
   return finish();
 }

@@ -8,7 +8,7 @@
 typedef int Blocking(const void *, int, MPI_Datatype, int, int, MPI_Comm);
 typedef int Requesting(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
 
-static const int sizes[] = {0, 1, 32, 33, 4097, 16384, 16385, 32769, 100001, LONG + 3};
+static const int sizes[] = {0, 1, 32, 33, 4095, 4096, 16385, 65536, 65537, 100001, LONG + 3};
 static int next, previous;
 
 /* Form 0 to 3 is blocking, 4 to 7 nonblocking and 8 to 11 persistent. */

@@ -35,8 +35,8 @@ macro_rules! settings {
 }
 
 settings! {
-    eager_limit: Bytes = "16K",
-        "The longest message that is sent without waiting for its receive. Over a network it is four times this.";
+    eager_limit: Bytes = "64K",
+        "The longest message that is sent without waiting for its receive.";
     unexpected_limit: Bytes = "128M",
         "The memory that a rank gives to messages that arrive before their receives. Past it, senders wait.";
     buffering_limit: Bytes = "2G",

@@ -11,8 +11,16 @@ use crate::base::algorithms::Allreduce;
 
 impl Round {
     /// In place, `send` is `receive`.
-    #[inline]
+    #[inline(always)]
     pub async fn allreduce(&self, how: &Reduction, send: Operands, receive: Operands) -> Result {
+        if self.try_allreduce(how, send, receive) {
+            self.finish()
+        } else {
+            self.allreduce_by_messages(how, send, receive).await
+        }
+    }
+
+    async fn allreduce_by_messages(&self, how: &Reduction, send: Operands, receive: Operands) -> Result {
         let stage = self.stage();
         if how.bytes(send) == 0 {
             return Ok(());

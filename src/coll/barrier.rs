@@ -9,8 +9,12 @@ use crate::base::algorithms::Barrier;
 use crate::datatype::Buffer;
 
 impl Round {
-    #[inline]
+    #[inline(always)]
     pub async fn barrier(&self) -> Result {
+        if self.try_barrier() { Ok(()) } else { self.barrier_by_messages().await }
+    }
+
+    async fn barrier_by_messages(&self) -> Result {
         let stage = self.stage();
         if self.is_inter() {
             Box::pin(between_sides(&stage)).await;

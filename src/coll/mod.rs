@@ -11,6 +11,7 @@ mod bcast;
 mod blocks;
 mod gather;
 mod hosts;
+mod meeting;
 mod order;
 mod reduce;
 mod reduce_scatter;

@@ -18,7 +18,7 @@ pub struct Reduction {
     op: Rc<Op>,
     datatype: Rc<Datatype>,
     /// Absent for a user's operation.
-    kernel: Option<Kernel>,
+    kernel: Option<&'static Kernel>,
     /// The size of an item if an array of them is one run of bytes from its address, and otherwise 0.
     plain: usize,
 }
@@ -33,6 +33,11 @@ pub struct Operands {
 impl Operands {
     /// Stands for an argument that is not significant on this member.
     pub const NONE: Self = Self { address: std::ptr::null_mut(), count: 0 };
+
+    #[inline]
+    pub(super) fn address(self) -> *mut u8 {
+        self.address
+    }
 }
 
 /// A temporary array, with what keeps it alive.
@@ -67,6 +72,12 @@ impl Reduction {
     pub(super) fn may_reorder(&self, engine: &Engine) -> bool {
         self.kernel.is_some_and(|kernel| kernel.exact)
             || (!engine.settings.borrow().reproducible && self.op.is_commutative())
+    }
+
+    /// The kernel and the length of the operands, if the operation is predefined and they are one run of bytes.
+    #[inline]
+    pub(super) fn plain_kernel(&self, operands: Operands) -> Option<(&Kernel, usize)> {
+        self.kernel.filter(|_| self.plain != 0).map(|kernel| (kernel, operands.count * self.plain))
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 
 use super::stage::Stage;
 use crate::base::algorithms::*;
+use crate::transport::shm::Board;
 
 const KIB: usize = 1 << 10;
 
@@ -21,6 +22,13 @@ macro_rules! table {
             }
         }
     )*};
+}
+
+/// Whether a team does its short blocking barriers and allreduces by meeting. Each member then reads every other's
+/// bytes, which beyond a few only a crowd repays.
+pub fn meets(stage: &Stage) -> bool {
+    let (most, settings) = (if stage.is_crowded() { Board::MEMBERS } else { 16 }, stage.engine().settings.borrow());
+    stage.together && (2..=most).contains(&stage.size) && settings.barrier.is_none() && settings.allreduce.is_none()
 }
 
 // `bytes` is the whole vector of a broadcast or a reduction, and otherwise the average block.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::hosts::{Hosts, Spread};
 use super::tag::WITHIN_SIDE;
 use super::{Call, Form, Round};
-use crate::base::{Peer, Result, Status};
+use crate::base::{Error, Peer, Result, Status, mpi};
 use crate::datatype::{Buffer, Lease};
 use crate::engine::{Engine, Fold, Mode, Pending, RequestId};
 use crate::error;
@@ -25,7 +25,7 @@ pub struct Stage<'a> {
     pub rank: usize,
     pub size: usize,
     /// They are all on our host.
-    together: bool,
+    pub together: bool,
 }
 
 impl Round {
@@ -182,7 +182,7 @@ impl<'a> Stage<'a> {
     }
 
     #[inline]
-    fn incoming(&self, from: usize) -> (Peer, Envelope) {
+    pub fn incoming(&self, from: usize) -> (Peer, Envelope) {
         let source = self.member(from);
         (self.group.peer(source), Envelope { context: self.round.context, source: source as i32, tag: self.tag })
     }
@@ -201,7 +201,7 @@ impl<'a> Stage<'a> {
     #[inline]
     pub fn note(&self, outcome: Result<Status>, expected: usize) {
         match outcome {
-            Ok(status) if status.bytes < expected => self.note_shortfall(status, expected),
+            Ok(status) if status.bytes < expected => self.note_mismatch(status, expected),
             Ok(_) => {}
             Err(error) => self.round.record(error),
         }
@@ -209,13 +209,12 @@ impl<'a> Stage<'a> {
 
     /// Programs do gather into blocks that are too large, and it does no harm. Here it would leave a wrong value.
     #[cold]
-    fn note_shortfall(&self, Status { source, bytes, .. }: Status, expected: usize) {
+    pub fn note_mismatch(&self, Status { source, bytes, .. }: Status, expected: usize) {
         use Call::*;
         if matches!(self.round.call, Bcast | Reduce | Allreduce | ReduceScatter | ReduceScatterBlock | Scan | Exscan) {
-            self.round.record(error!(
-                ERR_COUNT,
-                "rank {source} sent {bytes} bytes, but this rank's count asks for {expected}"
-            ));
+            let class = if bytes > expected { mpi::ERR_TRUNCATE } else { mpi::ERR_COUNT };
+            let text = format_args!("rank {source} sent {bytes} bytes, but this rank's count asks for {expected}");
+            self.round.record(Error::new(class, text));
         }
     }
 }

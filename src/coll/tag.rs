@@ -18,6 +18,7 @@ calls! {
     Reduce "reduce" Allreduce "allreduce" ReduceScatter "reduce_scatter" ReduceScatterBlock "reduce_scatter_block"
     Scan "scan" Exscan "exscan" NeighborAllgather "neighbor_allgather" NeighborAllgatherv "neighbor_allgatherv"
     NeighborAlltoall "neighbor_alltoall" NeighborAlltoallv "neighbor_alltoallv" NeighborAlltoallw "neighbor_alltoallw"
+    WinFence "win_fence"
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

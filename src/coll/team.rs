@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::hosts::{Layout, Spread};
+use super::meeting::Venue;
 use super::{Call, Form, Tag};
 use crate::base::{Error, Result};
 use crate::engine::Engine;
@@ -21,6 +22,7 @@ pub struct Team {
     /// Where the processes of our own job run.
     pub hosts: Rc<Layout>,
     spread: OnceCell<Spread>,
+    pub(super) venue: Venue,
     /// By form. Persistent calls keep their tags for as long as the program likes, and programs rely on a blocking
     /// call passing a nonblocking one, as it does in MPICH and Open MPI.
     calls: [Cell<u32>; 3],
@@ -52,8 +54,8 @@ impl Team {
         rank: usize,
         hosts: Rc<Layout>,
     ) -> Self {
-        let (spread, calls) = Default::default();
-        Self { engine, context, local, remote, rank, hosts, spread, calls }
+        let (spread, venue, calls) = Default::default();
+        Self { engine, context, local, remote, rank, hosts, spread, venue, calls }
     }
 
     /// A team of this process under another context.

@@ -62,9 +62,7 @@ impl State {
     #[cold]
     fn open(&mut self, peer: Peer) {
         let route = self.transport.route(peer);
-        // A round trip costs more over a network, so longer messages are worth sending unasked.
-        let factor = if matches!(route, Route::Link(_)) { 4 } else { 1 };
-        let eager_limit = self.eager_limit.saturating_mul(factor).min(self.transport.max_payload(&route));
+        let eager_limit = self.eager_limit.min(self.transport.max_payload(&route));
         let (backlog, streams) = Default::default();
         let endpoint =
             Endpoint { route, allowance: ALLOWANCE, eager_limit, throttled: false, backlog, streams, busy: false };

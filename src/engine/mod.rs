@@ -10,6 +10,7 @@ mod helper;
 mod label;
 mod matching;
 mod neighbour;
+mod payload;
 mod receive;
 mod rendezvous;
 mod request;
@@ -27,7 +28,8 @@ use std::collections::VecDeque;
 
 pub use buffered::BufferPool;
 pub use helper::Remote;
-pub use receive::{Fold, Message};
+pub use payload::Fold;
+pub use receive::Message;
 pub use request::{Completion, Failure, Pending, RequestId};
 pub use send::Mode;
 pub use stall::{Goal, Need, Needs, Observer, Unmatched};

@@ -5,12 +5,21 @@ use super::Engine;
 use crate::base::Peer;
 use crate::sys::cross_memory::Direction;
 use crate::transport::Route;
+use crate::transport::shm::Board;
 use crate::wire::Place;
 
 impl Engine {
     /// Whether a peer shares our heap.
     pub fn is_neighbour(&self, peer: Peer) -> bool {
-        self.state().transport.shm.as_ref().is_some_and(|shm| shm.outlet(peer).is_some())
+        self.state().transport.shm.as_ref().is_some_and(|shm| shm.rank_of(peer).is_some())
+    }
+
+    pub fn reserve_board(&self, members: usize) -> Option<usize> {
+        self.state().transport.shm.as_ref()?.reserve_board(members)
+    }
+
+    pub fn join_board(&self, members: impl Iterator<Item = Peer>, member: usize, number: usize) -> Board {
+        self.state().transport.shm.as_ref().expect("a board is in shared memory").join_board(members, member, number)
     }
 
     /// Has the kernel copy `len` bytes between `local` and a peer's `address`, and says whether it could.

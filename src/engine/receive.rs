@@ -7,32 +7,19 @@
 use std::hint::spin_loop;
 use std::mem::MaybeUninit;
 
-use bytemuck::AnyBitPattern;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::matching::Arrived;
 use super::request::{Transit, Work};
-use super::{Completion, Engine, Failure, Goal, RequestId, State};
+use super::{Completion, Engine, Failure, Fold, Goal, RequestId, State};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
-use crate::op::Kernel;
-use crate::sys::copy;
 use crate::transport::Packet;
 use crate::wire::{Envelope, Header, Kind, Offer};
 
 /// The packets that one step of progress reads at most, so that sending gets its turn.
 const BATCH: usize = 64;
-
-/// Makes a receive combine each element that arrives with one of `other`, and store the result, in one pass.
-/// Both buffers are contiguous, and may be the same.
-#[derive(Clone, Copy)]
-pub struct Fold {
-    pub kernel: Kernel,
-    pub other: *const u8,
-    /// Whether the arriving element is the left operand.
-    pub arrival_first: bool,
-}
 
 #[derive(Default)]
 pub(super) struct Unexpected {
@@ -102,7 +89,7 @@ impl Engine {
             return None;
         }
         // SAFETY: the payload is readable until it is consumed, and fits.
-        unsafe { store(buffer, &None, 0, packet.payload, packet.len) };
+        unsafe { packet.store(packet.len, buffer, 0, &None) };
         shm.consume();
         let Envelope { source, tag, .. } = packet.header.envelope;
         Some(Status::new(source, tag, packet.len))
@@ -205,7 +192,7 @@ impl State {
         self.watch.stirs += u64::from(packet.header.kind != Kind::Note);
         match packet.header.kind {
             Kind::Data => {
-                self.store(id, packet.header.data_offset(), packet.payload, packet.len);
+                self.store_piece(id, packet);
                 self.account(id, packet.len);
             }
             Kind::Ask => self.answer(packet.from, id, packet.body()),
@@ -237,7 +224,7 @@ impl State {
             return self.accept(id, packet.from, packet.header.request, packet.body(), status.bytes);
         }
         // SAFETY: the payload holds at least these bytes, and the buffer has room for them.
-        unsafe { store(&transit.buffer, fold, 0, packet.payload, status.bytes) };
+        unsafe { packet.store(status.bytes, &transit.buffer, 0, fold) };
         if packet.header.kind == Kind::Synchronous {
             self.labels.pass(packet.send(), id);
             self.report_taken(packet.from, packet.header.request, packet.len);
@@ -245,17 +232,22 @@ impl State {
         self.complete(id);
     }
 
-    fn store(&mut self, id: RequestId, offset: usize, from: *const u8, len: usize) {
+    fn store_piece(&mut self, id: RequestId, packet: &Packet) {
+        let (offset, len) = (packet.header.data_offset(), packet.len);
         let Work::Receive(transit, fold) = &self.requests[id.0].work else { unreachable!("data is for a receive") };
         assert!(offset + len <= transit.buffer.len(), "a peer sends only what was asked for");
         // SAFETY: the payload holds these bytes, and the buffer has room for them.
-        unsafe { store(&transit.buffer, fold, offset, from, len) };
+        unsafe { packet.store(len, &transit.buffer, offset, fold) };
     }
 
     #[inline(never)]
     fn keep(&mut self, packet: &Packet) {
-        // SAFETY: the payload is readable until the packet is consumed.
-        let payload = SmallVec::from_slice(unsafe { std::slice::from_raw_parts(packet.payload.cast(), packet.len) });
+        let mut payload = SmallVec::<[MaybeUninit<u8>; 32]>::with_capacity(packet.len);
+        // SAFETY: the vector has room for the payload, and needs no initial value.
+        unsafe {
+            packet.store(packet.len, &Buffer::from_bytes(payload.as_mut_ptr().cast(), packet.len), 0, &None);
+            payload.set_len(packet.len);
+        }
         let arrival = Arrival { from: packet.from, send: packet.header.request, kind: packet.header.kind, payload };
         self.counts.unexpected_messages += 1;
         if arrival.kind != Kind::Eager {
@@ -298,22 +290,6 @@ impl State {
     }
 }
 
-/// Puts `len` bytes of a message, from `offset` on, where its receive wants them.
-#[inline(always)]
-unsafe fn store(buffer: &Buffer, fold: &Option<Box<Fold>>, offset: usize, from: *const u8, len: usize) {
-    // SAFETY: the caller's promise, and `start_fold`'s that `other` is as long as the buffer.
-    unsafe {
-        let (fold, to) = match (fold, buffer.contiguous()) {
-            (Some(fold), Some(to)) => (fold, to),
-            (None, Some(to)) if len <= copy::SHORT => return copy::short(from, to.add(offset), len),
-            _ => return buffer.unpack(offset, from, len),
-        };
-        let other = fold.other.add(offset);
-        let (left, right) = if fold.arrival_first { (from, other) } else { (other, from) };
-        (fold.kernel.apply)(left, right, to.add(offset), len / fold.kernel.element);
-    }
-}
-
 impl Arrival {
     /// Whether this send of that peer waits for it to match.
     pub fn is(&self, from: Peer, send: u32) -> bool {
@@ -331,36 +307,10 @@ impl Arrival {
     /// The packet that it was, readable for as long as `self` stays where it is.
     fn packet(&self, envelope: Envelope) -> Packet {
         let header = Header { envelope, kind: self.kind, request: self.send };
-        Packet { from: self.from, header, payload: self.payload.as_ptr().cast(), len: self.payload.len() }
+        Packet::new(self.from, header, self.payload.as_ptr().cast(), self.payload.len())
     }
 
     fn memory(&self) -> usize {
         size_of::<(Envelope, Self)>() + self.payload.len()
-    }
-}
-
-impl Packet {
-    /// The status of the message that this packet begins.
-    #[inline(always)]
-    fn status(&self) -> Status {
-        let bytes = if self.header.kind == Kind::Offer { self.body::<Offer>().len as usize } else { self.len };
-        Status::new(self.header.envelope.source, self.header.envelope.tag, bytes)
-    }
-
-    /// The sender, and its request.
-    pub(super) fn send(&self) -> (Peer, u32) {
-        (self.from, self.header.request)
-    }
-
-    fn bytes(&self) -> &[u8] {
-        // SAFETY: the payload is readable until the packet is consumed.
-        unsafe { std::slice::from_raw_parts(self.payload, self.len) }
-    }
-
-    #[inline(always)]
-    fn body<T: AnyBitPattern>(&self) -> T {
-        assert!(self.len == size_of::<T>());
-        // SAFETY: the payload is readable and of that size.
-        unsafe { self.payload.cast::<T>().read_unaligned() }
     }
 }

@@ -3,9 +3,8 @@
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use super::receive::Fold;
 use super::task::{self, Task};
-use super::{Engine, Goal, Mode, State};
+use super::{Engine, Fold, Goal, Mode, State};
 use crate::base::{Error, Peer, Result, Status};
 use crate::datatype::Buffer;
 use crate::error;

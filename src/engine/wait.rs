@@ -11,8 +11,8 @@ use crate::transport::shm::{Outlet, Ticket};
 /// The first sleep is short, since a sender's unfenced ring may miss it, and since peers are nudged after each.
 const FIRST_NAP: Duration = Duration::from_millis(1);
 const LONGEST_NAP: Duration = Duration::from_millis(250);
-/// A yield this long gave the core to something that computes. A sleeper is run as soon as it is woken and a yielder
-/// is not, so for a while we sleep in place of yielding.
+/// Two yields this long, one soon after the other, gave the core to something that computes. A sleeper is run as soon
+/// as it is woken and a yielder is not, so for a while we sleep in place of yielding.
 const LONG_YIELD: Duration = Duration::from_millis(1);
 const WITHOUT_YIELDS: Duration = Duration::from_millis(20);
 /// The fruitless tests after which we nudge the peers that are not reading.
@@ -172,7 +172,9 @@ impl Engine {
         self.unlocked(std::thread::yield_now);
         let after = Instant::now();
         if after - now > LONG_YIELD {
-            self.pace.set(Pace { no_yields_until: Some(after + WITHOUT_YIELDS), ..self.pace.get() });
+            let is_second = pace.no_yields_until.is_some_and(|until| now < until + LONG_YIELD);
+            let until = if is_second { after + WITHOUT_YIELDS } else { after };
+            self.pace.set(Pace { no_yields_until: Some(until), ..self.pace.get() });
         }
         true
     }

@@ -49,8 +49,8 @@ fn truth<T: PartialEq + From<bool>>(value: T) -> bool {
 /// The bytes that one turn of a vector loop combines.
 const BLOCK: usize = 128;
 
-pub fn elementwise<T: Number, O: Operator<T>>() -> Kernel {
-    Kernel { element: size_of::<T>(), apply: apply::<T, O>, exact: T::EXACT }
+pub fn elementwise<T: Number, O: Operator<T>>() -> &'static Kernel {
+    const { &Kernel { element: size_of::<T>(), apply: apply::<T, O>, exact: T::EXACT } }
 }
 
 unsafe fn apply<T: Number, O: Operator<T>>(left: *const u8, right: *const u8, out: *mut u8, count: usize) {
@@ -89,19 +89,20 @@ unsafe fn blocks_avx2<T: Number, O: Operator<T>>(left: *const T, right: *const T
 }
 
 /// Combines the whole blocks and counts their elements. A block is read before any of it is written, which lets the
-/// compiler use vectors although `out` may be an operand.
+/// compiler use vectors although `out` may be an operand. The two halves take turns, as in `sys::copy::from_memory`.
 #[inline(always)]
 unsafe fn blocks<T: Number, O: Operator<T>>(left: *const T, right: *const T, out: *mut T, count: usize) -> usize {
     let lanes = BLOCK / size_of::<T>();
-    for block in 0..count / lanes {
-        let (at, mut result) = (block * lanes, MaybeUninit::<[u8; BLOCK]>::uninit());
+    let (blocks, half) = (count / lanes, (count / lanes).div_ceil(2));
+    for turn in 0..blocks {
+        let (at, mut result) = ((turn / 2 + turn % 2 * half) * lanes, MaybeUninit::<[u8; BLOCK]>::uninit());
         // SAFETY: the block lies within the caller's arrays.
         unsafe {
             each::<T, O>(left.add(at), right.add(at), result.as_mut_ptr().cast(), lanes);
             out.add(at).cast::<MaybeUninit<[u8; BLOCK]>>().write(result);
         }
     }
-    count - count % lanes
+    blocks * lanes
 }
 
 #[inline(always)]
@@ -115,14 +116,24 @@ unsafe fn each<T: Number, O: Operator<T>>(left: *const T, right: *const T, out: 
 }
 
 /// `MPI_MINLOC` or `MPI_MAXLOC` on pairs of a value `V` and an index `I`.
-pub fn location<V: Number + PartialOrd, I: Number + PartialOrd>(minimum: bool, packed: bool) -> Kernel {
-    let apply = match (minimum, packed) {
-        (true, true) => locate::<V, I, true, true>,
-        (true, false) => locate::<V, I, true, false>,
-        (false, true) => locate::<V, I, false, true>,
-        (false, false) => locate::<V, I, false, false>,
-    };
-    Kernel { element: pair_layout::<V, I>(packed).1, apply, exact: V::EXACT }
+pub fn location<V: Number + PartialOrd, I: Number + PartialOrd>(minimum: bool, packed: bool) -> &'static Kernel {
+    macro_rules! kernel {
+        ($minimum:literal, $packed:literal) => {
+            const {
+                &Kernel {
+                    element: pair_layout::<V, I>($packed).1,
+                    apply: locate::<V, I, $minimum, $packed>,
+                    exact: V::EXACT,
+                }
+            }
+        };
+    }
+    match (minimum, packed) {
+        (true, true) => kernel!(true, true),
+        (true, false) => kernel!(true, false),
+        (false, true) => kernel!(false, true),
+        (false, false) => kernel!(false, false),
+    }
 }
 
 /// The offset of the index, and the stride.

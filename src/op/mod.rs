@@ -81,18 +81,19 @@ impl Op {
 
     /// The kernel of a predefined reduction, for arrays as the program holds them: `element` is the type's extent.
     #[inline]
-    pub fn kernel(&self, datatype: &Datatype) -> Result<Kernel> {
+    pub fn kernel(&self, datatype: &Datatype) -> Result<&'static Kernel> {
         self.reduction(datatype, false).ok_or_else(|| self.refusal(datatype))
     }
 
     /// As [`Self::kernel`], for packed bytes: `element` is the type's size. The two differ only for padded pair types.
     #[inline]
-    pub fn packed_kernel(&self, datatype: &Datatype) -> Result<Kernel> {
+    pub fn packed_kernel(&self, datatype: &Datatype) -> Result<&'static Kernel> {
         self.reduction(datatype, true).ok_or_else(|| self.refusal(datatype))
     }
 
     /// As [`Self::packed_kernel`], with `MPI_REPLACE` and `MPI_NO_OP`. The origin's data is `left`, the target's `right`.
-    pub fn one_sided_kernel(&self, datatype: &Datatype) -> Result<Kernel> {
+    #[inline]
+    pub fn one_sided_kernel(&self, datatype: &Datatype) -> Result<&'static Kernel> {
         let kernel = match (self.predefined(), datatype.alias()) {
             (Some(mpi::REPLACE), Some(_)) => table::keep::<true>(datatype.size()),
             (Some(mpi::NO_OP), Some(_)) => table::keep::<false>(datatype.size()),
@@ -102,7 +103,7 @@ impl Op {
     }
 
     #[inline]
-    fn reduction(&self, datatype: &Datatype, packed: bool) -> Option<Kernel> {
+    fn reduction(&self, datatype: &Datatype, packed: bool) -> Option<&'static Kernel> {
         table::reduction(self.predefined()?, datatype.alias()?, packed)
     }
 

@@ -10,7 +10,7 @@ use crate::datatype::{Class, Named, Scalar};
 
 type Op = Handle<kind::Op>;
 
-pub fn reduction(op: Op, named: &Named, packed: bool) -> Option<Kernel> {
+pub fn reduction(op: Op, named: &Named, packed: bool) -> Option<&'static Kernel> {
     let logical = matches!(op, mpi::LAND | mpi::LOR | mpi::LXOR);
     let bitwise = matches!(op, mpi::BAND | mpi::BOR | mpi::BXOR);
     match (named.class, named.scalar) {
@@ -41,11 +41,11 @@ pub fn reduction(op: Op, named: &Named, packed: bool) -> Option<Kernel> {
 }
 
 /// `MPI_REPLACE` keeps the left operand and `MPI_NO_OP` the right, whatever the type.
-pub fn keep<const LEFT: bool>(size: usize) -> Option<Kernel> {
+pub fn keep<const LEFT: bool>(size: usize) -> Option<&'static Kernel> {
     macro_rules! sizes {
         ($($size:literal)*) => {
             match size {
-                $($size => Some(Kernel { element: size, apply: Keep::<LEFT, $size>::apply, exact: false }),)*
+                $($size => Some(const { &Kernel { element: $size, apply: Keep::<LEFT, $size>::apply, exact: false } }),)*
                 _ => None,
             }
         };
@@ -54,7 +54,7 @@ pub fn keep<const LEFT: bool>(size: usize) -> Option<Kernel> {
 }
 
 /// Only comparisons see a sign, so the signed and the unsigned type share their other kernels, those of `Bits`.
-fn integer<T: Number + PartialOrd, Bits>(op: Op) -> Option<Kernel>
+fn integer<T: Number + PartialOrd, Bits>(op: Op) -> Option<&'static Kernel>
 where
     Bits: Number + PartialEq + From<bool> + BitAnd<Output = Bits> + BitOr<Output = Bits> + BitXor<Output = Bits>,
 {
@@ -69,11 +69,11 @@ where
     }
 }
 
-fn real<T: Real>(op: Op) -> Option<Kernel> {
+fn real<T: Real>(op: Op) -> Option<&'static Kernel> {
     arithmetic::<T>(op).or_else(|| extreme::<T>(op))
 }
 
-fn arithmetic<T: Number>(op: Op) -> Option<Kernel> {
+fn arithmetic<T: Number>(op: Op) -> Option<&'static Kernel> {
     match op {
         mpi::SUM => Some(elementwise::<T, Sum>()),
         mpi::PROD => Some(elementwise::<T, Prod>()),
@@ -81,7 +81,7 @@ fn arithmetic<T: Number>(op: Op) -> Option<Kernel> {
     }
 }
 
-fn extreme<T: Number + PartialOrd>(op: Op) -> Option<Kernel> {
+fn extreme<T: Number + PartialOrd>(op: Op) -> Option<&'static Kernel> {
     match op {
         mpi::MIN => Some(elementwise::<T, Min>()),
         mpi::MAX => Some(elementwise::<T, Max>()),
@@ -89,7 +89,7 @@ fn extreme<T: Number + PartialOrd>(op: Op) -> Option<Kernel> {
     }
 }
 
-fn pair(op: Op, datatype: Handle<kind::Datatype>, packed: bool) -> Option<Kernel> {
+fn pair(op: Op, datatype: Handle<kind::Datatype>, packed: bool) -> Option<&'static Kernel> {
     let kernel = match datatype {
         mpi::FLOAT_INT => location::<f32, i32>,
         mpi::DOUBLE_INT => location::<f64, i32>,

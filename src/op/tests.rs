@@ -6,7 +6,7 @@ use bytemuck::{Pod, bytes_of, pod_read_unaligned};
 use super::*;
 use crate::datatype;
 
-fn apply(kernel: Kernel, left: &[u8], right: &[u8]) -> Vec<u8> {
+fn apply(kernel: &'static Kernel, left: &[u8], right: &[u8]) -> Vec<u8> {
     let mut out = right.to_vec();
     let inout = out.as_mut_ptr();
     // SAFETY: the arrays are equally long.

@@ -9,6 +9,7 @@ use super::control::LockMode;
 use super::protocol::{self, Action, Tag};
 use super::{Target, Window};
 use crate::base::{Error, Result, mpi};
+use crate::coll::{Call, Form};
 use crate::datatype::Buffer;
 use crate::engine::{Goal, RequestId};
 use crate::group::Group;
@@ -62,7 +63,7 @@ impl Window {
         }
         self.check_unexposed()?;
         let settled = self.settle_all(Stage::Target);
-        self.team.engine.block_on(self.team.internal().barrier())?;
+        self.team.engine.block_on(self.team.begin(Call::WinFence, Form::Blocking).barrier())?;
         self.epoch.set(if assertions & mpi::MODE_NOSUCCEED == 0 { Epoch::AfterFence } else { Epoch::None });
         settled
     }

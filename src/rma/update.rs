@@ -18,7 +18,7 @@ const PIECE: usize = 8 << 10;
 pub struct Accumulation {
     pub op: Handle<kind::Op>,
     pub element: Handle<kind::Datatype>,
-    pub kernel: Kernel,
+    pub kernel: &'static Kernel,
 }
 
 impl Accumulation {
@@ -39,9 +39,28 @@ impl Accumulation {
         else {
             return self.apply_in_pieces(guard, target, origin, result);
         };
+        let fetched = (!result.is_empty()).then_some(fetched);
+        // SAFETY: each buffer that is used holds one element. The usual length is a constant, for the copies' sake.
+        unsafe {
+            match len {
+                8 => self.apply_to_one(guard, place, operand, fetched, 8),
+                _ => self.apply_to_one(guard, place, operand, fetched, len),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn apply_to_one(
+        &self,
+        guard: &Guard,
+        place: *mut u8,
+        operand: *const u8,
+        fetched: Option<*mut u8>,
+        len: usize,
+    ) {
         let mut values = MaybeUninit::<[u8; 2 * LONGEST_ELEMENT]>::uninit();
         let old = values.as_mut_ptr().cast::<u8>();
-        // SAFETY: each buffer that is used holds one element, and `values` has room for two.
+        // SAFETY: the caller's promise, and `values` has room for two elements.
         unsafe {
             let held = guard.hold();
             copy_bytes(place, old, len);
@@ -50,7 +69,7 @@ impl Accumulation {
                 copy_bytes(old.add(len), place, len);
             }
             drop(held);
-            if !result.is_empty() {
+            if let Some(fetched) = fetched {
                 copy_bytes(old, fetched, len);
             }
         }

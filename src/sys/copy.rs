@@ -1,7 +1,7 @@
 //! Copies that `memcpy` does not do well, and prefetching.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{_mm_sfence, _mm256_loadu_si256, _mm256_stream_si256};
+use std::arch::x86_64::{_mm_sfence, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_stream_si256};
 
 const LINE: usize = 64;
 pub const SHORT: usize = 32;
@@ -81,6 +81,31 @@ pub unsafe fn streaming(from: *const u8, to: *mut u8, len: usize) {
             lines(from.add(head), to.add(head), (tail - head) / LINE);
         }
         to.add(tail).copy_from_nonoverlapping(from.add(tail), len - tail);
+    }
+}
+
+/// Copies bytes that no cache holds. The CPU fetches ahead afresh in each page, and reading two halves at once hides
+/// the slow start of one behind the other.
+///
+/// # Safety
+/// As for `ptr::copy_nonoverlapping`.
+pub unsafe fn from_memory(from: *const u8, to: *mut u8, len: usize) {
+    #[target_feature(enable = "avx")]
+    unsafe fn halves(from: *const u8, to: *mut u8, half: usize) {
+        for line in (0..half).step_by(LINE) {
+            for at in [line, line + LINE / 2, half + line, half + line + LINE / 2] {
+                // SAFETY: the caller's promise.
+                unsafe { _mm256_storeu_si256(to.add(at).cast(), _mm256_loadu_si256(from.add(at).cast())) };
+            }
+        }
+    }
+    let half = if is_x86_feature_detected!("avx") { len / 2 / LINE * LINE } else { 0 };
+    // SAFETY: the caller's promise. The halves are empty unless the CPU has AVX.
+    unsafe {
+        if half > 0 {
+            halves(from, to, half);
+        }
+        to.add(2 * half).copy_from_nonoverlapping(from.add(2 * half), len - 2 * half);
     }
 }
 

@@ -8,7 +8,7 @@ pub use real::*;
 
 #[cfg(not(loom))]
 mod real {
-    pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
+    pub use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
     pub use std::thread::yield_now;
 
     use rustix::thread::{MembarrierCommand, membarrier};
@@ -19,6 +19,10 @@ mod real {
     pub struct Handed<T>(std::cell::UnsafeCell<T>);
 
     impl<T> Handed<T> {
+        pub fn new(value: T) -> Self {
+            Self(value.into())
+        }
+
         #[inline(always)]
         pub fn to_read(&self) -> *const T {
             self.0.get()
@@ -66,7 +70,7 @@ mod real {
 
 #[cfg(loom)]
 mod model {
-    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
+    pub use loom::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
     pub use loom::thread::yield_now;
 
     #[derive(Default)]

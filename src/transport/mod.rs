@@ -13,7 +13,7 @@ pub mod watcher;
 use crate::base::Peer;
 use crate::datatype::Buffer;
 use crate::wire::{Header, Place};
-use shm::{Outlet, Shm};
+use shm::{Gauge, Outlet, Shm};
 
 /// A packet that still lies in the transport. Its payload is readable until [`Transport::consume`].
 #[derive(Clone, Copy)]
@@ -22,6 +22,14 @@ pub struct Packet {
     pub header: Header,
     pub payload: *const u8,
     pub len: usize,
+    /// How much of the payload is there, unless all is.
+    pub gauge: Option<&'static Gauge>,
+}
+
+impl Packet {
+    pub fn new(from: Peer, header: Header, payload: *const u8, len: usize) -> Self {
+        Self { from, header, payload, len, gauge: None }
+    }
 }
 
 /// A way to the peers that share no memory with us.
@@ -99,7 +107,7 @@ impl Transport {
 
     pub fn max_payload(&mut self, route: &Route) -> usize {
         match route {
-            Route::Shm(_) => shm::MAX_PAYLOAD,
+            Route::Shm(outlet) => outlet.max_payload(),
             Route::Link(_) => self.link().max_payload(),
         }
     }

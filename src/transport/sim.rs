@@ -142,7 +142,7 @@ impl Link for Port {
         let node = &mut network.nodes[self.1.index()];
         let (&(arrival, _), (from, header, payload)) = node.inbox.first_key_value()?;
         let is_ready = arrival <= network.now && *node.read.spent(network.now) < network.conditions.rate;
-        is_ready.then_some(Packet { from: *from, header: *header, payload: payload.as_ptr(), len: payload.len() })
+        is_ready.then_some(Packet::new(*from, *header, payload.as_ptr(), payload.len()))
     }
 
     fn consume(&mut self) {

@@ -79,5 +79,5 @@ fn the_futures_of_short_collectives_are_small() {
     let barrier = size_of_val(&round.barrier());
     let bcast = size_of_val(&round.bcast(&Buffer::EMPTY, 0));
     let allreduce = size_of_val(&round.allreduce(&how, nothing, nothing));
-    assert!(barrier <= 384 && bcast <= 512 && allreduce <= 768, "they have {barrier}, {bcast} and {allreduce} bytes");
+    assert!(barrier <= 384 && bcast <= 512 && allreduce <= 832, "they have {barrier}, {bcast} and {allreduce} bytes");
 }

@@ -46,7 +46,7 @@ impl Prover {
         let (prefix, payload) = message.split_first_chunk::<PREFIX>()?;
         let prefix: Prefix = bytemuck::pod_read_unaligned(prefix);
         let header = Header::decode(&prefix.header, payload.len())?;
-        let packet = Packet { from: Peer(prefix.from), header, payload: payload.as_ptr(), len: payload.len() };
+        let packet = Packet::new(Peer(prefix.from), header, payload.as_ptr(), payload.len());
         let is_ours = prefix.proof == self.prove(&prefix) && prefix.from < self.job_size;
         (is_ours && prefix.len as usize == payload.len()).then_some((packet, prefix.sequence))
     }

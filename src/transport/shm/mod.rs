@@ -5,19 +5,24 @@
 #![allow(unsafe_code)]
 
 mod bell;
+mod board;
 mod direct;
+mod gauge;
 mod heap;
 mod packer;
 mod ring;
 mod segment;
+#[cfg(all(test, not(loom)))]
+mod tests;
 
 use std::hash::{BuildHasher, RandomState};
 use std::os::fd::OwnedFd;
 
 pub use bell::{Bell, Ticket};
+pub use board::Board;
 pub use direct::Reach;
+pub use gauge::Gauge;
 pub use heap::{GRAIN, Heap};
-pub use ring::MAX_PAYLOAD;
 pub use segment::Control;
 
 use super::Packet;
@@ -25,9 +30,9 @@ use crate::base::{Peer, Result, Settings};
 use crate::datatype::Buffer;
 use crate::sys::sync::Ordering::*;
 use crate::sys::{copy, futex};
-use crate::wire::Header;
+use crate::wire::{Header, Kind};
 use packer::{LONG_PAYLOAD, Packer};
-use ring::{Reader, Writer};
+use ring::{Found, MAX_PAYLOAD, Reader, Writer};
 use segment::Segment;
 
 const MAX_LANES: usize = 16;
@@ -35,6 +40,8 @@ const MAX_LANES: usize = 16;
 const PACKETS_BEFORE_LANE: u32 = 16;
 /// The packets that are read from one ring before the others get a turn.
 const TURN: u32 = 64;
+/// The parts in which a long packet is published. Each costs both ends a cache miss.
+const PARTS: usize = 4;
 /// In place of the sender, this marks a sender's last packet in the inbox. Its `request` names the lane that follows.
 const MOVED: u16 = u16::MAX;
 
@@ -71,9 +78,14 @@ impl Shm {
         self.segment.control(self.rank)
     }
 
+    /// A peer's place among the host's ranks.
+    pub fn rank_of(&self, peer: Peer) -> Option<u16> {
+        self.peers.binary_search(&peer).ok().map(|rank| rank as u16)
+    }
+
     /// The way to a peer, if it is on this host. Ask once for each peer.
     pub fn outlet(&self, peer: Peer) -> Option<Outlet> {
-        let to = self.peers.binary_search(&peer).ok()? as u16;
+        let to = self.rank_of(peer)?;
         Some(Outlet {
             writer: Writer::new(self.segment.ring(to, 0), false),
             control: self.segment.control(to),
@@ -98,12 +110,10 @@ impl Shm {
             if !self.readers[self.turn].has_packet() {
                 self.turn = self.readers.iter().position(Reader::has_packet)?;
             }
-            let found = self.readers[self.turn].peek();
-            match self.peers.get(usize::from(found.from)) {
-                Some(&from) => {
-                    return Some(Packet { from, header: found.header, payload: found.payload, len: found.len });
-                }
-                None => self.follow(found.header.request as usize),
+            let Found { from, header, payload, len, gauge } = self.readers[self.turn].peek();
+            match self.peers.get(usize::from(from)) {
+                Some(&from) => return Some(Packet { from, header, payload, len, gauge }),
+                None => self.follow(header.request as usize),
             }
         }
     }
@@ -175,13 +185,16 @@ impl Outlet {
         // SAFETY: the caller's promise, and the ring gives room for `len` bytes.
         let sent = len <= ring::INLINE
             && self.writer.is_alone()
-            && self.writer.try_write(
-                self.from,
-                header,
-                len,
-                #[inline(always)]
-                |to| unsafe { copy::short(from, to, len) },
-            );
+            && self
+                .writer
+                .try_write(
+                    self.from,
+                    header,
+                    len,
+                    #[inline(always)]
+                    |to, _| unsafe { copy::short(from, to, len) },
+                )
+                .is_some();
         if sent {
             self.control.bell.ring_unfenced();
         }
@@ -194,12 +207,42 @@ impl Outlet {
             self.approach_lane();
         }
         let len = payload.len();
+        if len >= LONG_PAYLOAD {
+            return self.try_send_long(header, payload);
+        }
         // SAFETY: the ring gives room for `len` bytes.
-        let sent = self.writer.try_write(self.from, header, len, |to| unsafe {
-            if len < LONG_PAYLOAD { payload.pack(0, to, len) } else { self.packer.pack(payload, to) }
+        let sent = self.writer.try_write(self.from, header, len, |to, _| unsafe { payload.pack(0, to, len) });
+        self.control.bell.ring_unfenced();
+        sent.is_some()
+    }
+
+    /// On a lane, a whole message is published after its first part, so that both ends copy at once. The pieces of a
+    /// longer message do that among themselves.
+    #[inline(never)]
+    fn try_send_long(&mut self, header: &Header, payload: &Buffer) -> bool {
+        let (len, packer) = (payload.len(), &mut self.packer);
+        // Where ranks take turns on the cores, every line is cold and a probe tells nothing.
+        let is_crowded = self.segment.lanes == 0;
+        let is_in_parts = self.writer.is_alone() && header.kind != Kind::Data;
+        let part = if is_in_parts { (len / PARTS).next_power_of_two().max(LONG_PAYLOAD) } else { len };
+        // SAFETY: the ring gives room for `len` bytes and a gauge, and no one else writes to a lane.
+        let write = |packer: &Packer, start: usize, to, gauge: *const Gauge| unsafe {
+            let end = len.min(start + part);
+            packer.pack(payload, start..end, to);
+            (*gauge).set(end, packer.is_streaming());
+        };
+        let place = self.writer.try_write(self.from, header, len, |to, gauge| {
+            if !is_crowded {
+                // SAFETY: as above.
+                unsafe { packer.reconsider(to) };
+            }
+            write(packer, 0, to, gauge);
+            (to, gauge)
         });
         self.control.bell.ring_unfenced();
-        sent
+        let Some((to, gauge)) = place else { return false };
+        (part..len).step_by(part).for_each(|start| write(packer, start, to, gauge));
+        true
     }
 
     #[cold]
@@ -207,13 +250,19 @@ impl Outlet {
         if self.until_lane == 1 {
             let lane = *self.lane.get_or_insert_with(|| self.control.lanes_claimed.fetch_add(1, Relaxed) + 1);
             if lane as usize <= self.segment.lanes {
-                if !self.writer.try_write(MOVED, &Header { request: lane, ..Header::default() }, 0, |_| ()) {
+                if self.writer.try_write(MOVED, &Header { request: lane, ..Header::default() }, 0, |_, _| ()).is_none()
+                {
                     return;
                 }
                 self.writer = Writer::new(self.segment.ring(self.to, lane as usize), true);
             }
         }
         self.until_lane -= 1;
+    }
+
+    /// Without lanes all senders share the inbox, where long packets would shut each other out.
+    pub fn max_payload(&self) -> usize {
+        if self.segment.lanes == 0 { MAX_PAYLOAD / 2 } else { MAX_PAYLOAD }
     }
 
     /// Whether it leads back to us.

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::sync::atomic::{Ordering, fence};
 use std::time::{Duration, Instant};
 
@@ -29,42 +30,50 @@ pub struct Packer {
 }
 
 impl Packer {
+    /// Call before each long payload.
+    ///
     /// # Safety
-    /// The buffer has at least `LONG_PAYLOAD` bytes, and `to` has room for them.
-    #[inline(never)]
-    pub unsafe fn pack(&mut self, buffer: &Buffer, to: *mut u8) {
+    /// `to` is where it will go.
+    #[inline]
+    pub unsafe fn reconsider(&mut self, to: *mut u8) {
         self.count = (self.count + 1) % PAYLOADS_PER_PROBE;
-        // SAFETY: the caller's promise.
-        unsafe {
-            if self.count == 0 {
-                let start = Instant::now();
-                to.write_bytes(0, LONG_PAYLOAD);
-                fence(Ordering::SeqCst);
-                self.slow_probes = match start.elapsed() > SLOW_PROBE {
-                    true => (self.slow_probes + 1).min(2 * SLOW_PROBES),
-                    false => self.slow_probes.saturating_sub(1),
-                };
-            }
-            if self.slow_probes >= SLOW_PROBES { pack_streaming(buffer, to) } else { buffer.pack(0, to, buffer.len()) }
+        if self.count != 0 {
+            return;
         }
+        let start = Instant::now();
+        // SAFETY: the caller's promise.
+        unsafe { to.write_bytes(0, LONG_PAYLOAD) };
+        fence(Ordering::SeqCst);
+        self.slow_probes = match start.elapsed() > SLOW_PROBE {
+            true => (self.slow_probes + 1).min(2 * SLOW_PROBES),
+            false => self.slow_probes.saturating_sub(1),
+        };
     }
-}
 
-unsafe fn pack_streaming(buffer: &Buffer, to: *mut u8) {
-    let len = buffer.len();
-    // SAFETY: the caller's promise. `stage` has room for each part, and is written before it is read.
-    unsafe {
-        match buffer.contiguous() {
-            Some(address) => copy::streaming(address, to, len),
-            None => {
-                let mut stage = MaybeUninit::<[u8; LONG_PAYLOAD]>::uninit();
-                for at in (0..len).step_by(LONG_PAYLOAD) {
-                    let part = LONG_PAYLOAD.min(len - at);
-                    buffer.pack(at, stage.as_mut_ptr().cast(), part);
-                    copy::streaming(stage.as_ptr().cast(), to.add(at), part);
+    pub fn is_streaming(&self) -> bool {
+        self.slow_probes >= SLOW_PROBES
+    }
+
+    /// Writes a part of a payload to its place.
+    ///
+    /// # Safety
+    /// The part lies within the buffer, and `to` has room for all of that.
+    pub unsafe fn pack(&self, buffer: &Buffer, part: Range<usize>, to: *mut u8) {
+        // SAFETY: the caller's promise. `stage` has room for each step, and is written before it is read.
+        unsafe {
+            match buffer.contiguous() {
+                _ if !self.is_streaming() => return buffer.pack(part.start, to.add(part.start), part.len()),
+                Some(address) => copy::streaming(address.add(part.start), to.add(part.start), part.len()),
+                None => {
+                    let mut stage = MaybeUninit::<[u8; LONG_PAYLOAD]>::uninit();
+                    for at in part.clone().step_by(LONG_PAYLOAD) {
+                        let len = LONG_PAYLOAD.min(part.end - at);
+                        buffer.pack(at, stage.as_mut_ptr().cast(), len);
+                        copy::streaming(stage.as_ptr().cast(), to.add(at), len);
+                    }
                 }
             }
         }
+        copy::finish_streaming();
     }
-    copy::finish_streaming();
 }

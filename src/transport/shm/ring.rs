@@ -5,8 +5,10 @@
 //! order, so reader and writer each work out where it is.
 #![allow(unsafe_code)]
 
+use super::Gauge;
+use super::packer::LONG_PAYLOAD;
 use crate::sys::copy;
-use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64, Handed, Ordering::*};
+use crate::sys::sync::{AtomicBool, AtomicU16, AtomicU64, Handed, Ordering::*};
 use crate::wire::Header;
 
 const SLOTS: u32 = if cfg!(loom) { 2 } else { 512 };
@@ -15,7 +17,7 @@ const LINE: u32 = 64;
 /// The longest payload that fits beside its header.
 pub const INLINE: usize = copy::SHORT;
 /// Small enough that the writer fills several while the reader empties one.
-pub const MAX_PAYLOAD: usize = 32 << 10;
+pub const MAX_PAYLOAD: usize = 64 << 10;
 
 #[repr(C)]
 #[cfg_attr(not(loom), repr(align(4096)))]
@@ -38,23 +40,18 @@ pub struct Apart<T>(pub T);
 #[derive(Default)]
 #[repr(C, align(64))]
 struct Slot {
-    /// How many packets the ring has carried, with this one.
-    stamp: AtomicU32,
-    label: Handed<Label>,
+    /// The low bits of how many packets the ring has carried, with this one.
+    stamp: AtomicU16,
+    from: Handed<u16>,
+    len: Handed<u32>,
     entry: Handed<Entry>,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-struct Label {
-    len: u16,
-    from: u16,
 }
 
 #[derive(Default)]
 #[repr(C)]
 struct Entry {
     header: Header,
+    /// A short payload, or the `Gauge` of a long one.
     inline: [u8; INLINE],
 }
 
@@ -118,40 +115,47 @@ impl<'a> Writer<'a> {
         self.alone
     }
 
-    /// If there is room, has `fill` write `len` bytes of payload, and publishes the packet.
+    /// If there is room, has `fill` write `len` bytes of payload, and publishes the packet. `fill` must set the gauge of
+    /// a long payload, and a lone writer may then go on writing it.
     #[inline(always)]
-    pub fn try_write(&mut self, from: u16, header: &Header, len: usize, fill: impl FnOnce(*mut u8)) -> bool {
+    pub fn try_write<T>(
+        &mut self,
+        from: u16,
+        header: &Header,
+        len: usize,
+        fill: impl FnOnce(*mut u8, *const Gauge) -> T,
+    ) -> Option<T> {
         debug_assert!(len <= MAX_PAYLOAD);
-        let Some(at) = (if self.alone { self.claim_alone(len) } else { self.claim_among_many(len) }) else {
-            return false;
-        };
+        let at = if self.alone { self.claim_alone(len) } else { self.claim_among_many(len) }?;
         let (start, end) = at.advance(len);
         let slot = self.ring.slot(at);
         let entry = slot.entry.to_write();
         // SAFETY: the claim made this slot and these bytes ours until the stamp is stored.
-        unsafe {
-            fill(if len <= INLINE {
-                (&raw mut (*entry).inline).cast()
-            } else {
-                self.ring.bytes.to_write().cast::<u8>().add(start)
-            });
+        let filled = unsafe {
+            let inline = (&raw mut (*entry).inline).cast::<u8>();
+            let filled = fill(
+                if len <= INLINE { inline } else { self.ring.bytes.to_write().cast::<u8>().add(start) },
+                inline.cast(),
+            );
             // Field by field. A wide load of fields that were just stored must wait for all earlier stores, and the
             // last packet's are still missing the cache.
             let Header { envelope, kind, request } = header;
             let to = &raw mut (*entry).header;
-            slot.label.to_write().write(Label { len: len as u16, from });
+            slot.from.to_write().write(from);
+            slot.len.to_write().write(len as u32);
             (&raw mut (*to).envelope.context).write_volatile(envelope.context);
             (&raw mut (*to).envelope.source).write_volatile(envelope.source);
             (&raw mut (*to).envelope.tag).write_volatile(envelope.tag);
             (&raw mut (*to).kind).write_volatile(*kind);
             (&raw mut (*to).request).write_volatile(*request);
-        }
-        slot.stamp.store(end.slot, Release);
+            filled
+        };
+        slot.stamp.store(end.slot as u16, Release);
         self.end = end;
         if self.alone {
             self.prepare(len);
         }
-        true
+        Some(filled)
     }
 
     /// Takes from the reader the lines that we will write next, guessing that the next payload is like the last.
@@ -204,11 +208,12 @@ impl<'a> Writer<'a> {
 }
 
 /// A packet in the ring, readable until it is consumed.
-pub struct Found {
+pub struct Found<'a> {
     pub from: u16,
     pub header: Header,
     pub payload: *const u8,
     pub len: usize,
+    pub gauge: Option<&'a Gauge>,
 }
 
 pub struct Reader<'a> {
@@ -226,29 +231,24 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn has_packet(&self) -> bool {
         // Pairs with the store of the stamp.
-        self.ring.slot(self.at).stamp.load(Acquire) == self.at.slot.wrapping_add(1)
+        self.ring.slot(self.at).stamp.load(Acquire) == self.at.slot.wrapping_add(1) as u16
     }
 
     /// Only after `has_packet`.
     #[inline(always)]
-    pub fn peek(&mut self) -> Found {
+    pub fn peek(&mut self) -> Found<'a> {
         let slot = self.ring.slot(self.at);
-        let (label, entry) = (slot.label.to_read(), slot.entry.to_read());
+        let entry = slot.entry.to_read();
         // SAFETY: the stamp shows that the writer has finished, and no one writes here again before `consume`.
         unsafe {
-            let len = (*label).len as usize;
+            let (len, inline) = (*slot.len.to_read() as usize, (&raw const (*entry).inline).cast::<u8>());
             let start;
             (start, self.next) = self.at.advance(len);
-            if len > MAX_PAYLOAD / 8 {
-                // The next piece of a long message is usually there by the time this one is copied.
-                copy::prefetch_to_read(self.ring.slot(self.next));
-            }
-            let payload = if len <= INLINE {
-                (&raw const (*entry).inline).cast()
-            } else {
-                self.ring.bytes.to_read().cast::<u8>().add(start)
-            };
-            Found { from: (*label).from, header: (*entry).header, payload, len }
+            // If another packet follows, it then crosses over while this one is handled.
+            copy::prefetch_to_read(self.ring.slot(self.next));
+            let gauge = (len >= LONG_PAYLOAD).then(|| &*inline.cast());
+            let payload = if len <= INLINE { inline } else { self.ring.bytes.to_read().cast::<u8>().add(start) };
+            Found { from: *slot.from.to_read(), header: (*entry).header, payload, len, gauge }
         }
     }
 
@@ -288,8 +288,8 @@ mod models {
                     let mut writer = Writer::new(&ring, counts.len() == 1);
                     for number in 0..count {
                         // SAFETY: the payload has one byte.
-                        let fill = |to: *mut u8| unsafe { to.write(number as u8) };
-                        while !writer.try_write(from as u16, &Header::control(Kind::Data, number), 1, fill) {
+                        let fill = |to: *mut u8, _| unsafe { to.write(number as u8) };
+                        while writer.try_write(from as u16, &Header::control(Kind::Data, number), 1, fill).is_none() {
                             thread::yield_now();
                         }
                     }

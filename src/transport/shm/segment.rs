@@ -1,7 +1,7 @@
 //! The layout of the memory that a host's ranks share. All zero is its initial state, so no rank waits for another.
 //!
-//! The file holds a [`Control`] for each rank, then each rank's inbox and lanes, then each rank's part of the heap.
-//! It is sparse: only what is touched takes memory.
+//! The file holds a [`Control`] for each rank, then each rank's inbox and lanes, then its boards, and last its part of
+//! the heap. It is sparse: only what is touched takes memory.
 #![allow(unsafe_code)]
 
 use std::os::fd::OwnedFd;
@@ -9,6 +9,7 @@ use std::os::fd::OwnedFd;
 use rustix::process::{Resource, getrlimit};
 
 use super::bell::Bell;
+use super::board::{BOARDS, Sheet};
 use super::ring::{Apart, Ring};
 use crate::base::Result;
 use crate::sys::mapping::Mapping;
@@ -38,6 +39,7 @@ pub struct Segment {
     pub lanes: usize,
     mapping: Mapping,
     rings_start: usize,
+    sheets_start: usize,
     heap_start: u64,
     /// The length of each rank's part of the heap.
     pub heap_share: u64,
@@ -48,7 +50,8 @@ impl Segment {
     pub fn map(file: OwnedFd, ranks: usize, lanes: usize) -> Result<&'static Self> {
         ensure!(ranks < u16::MAX.into(), ERR_OTHER, "{ranks} ranks are on this host, but the limit is 65534");
         let rings_start = (ranks * size_of::<Apart<Control>>()).next_multiple_of(align_of::<Ring>());
-        let len = rings_start + ranks * (1 + lanes) * size_of::<Ring>();
+        let sheets_start = rings_start + ranks * (1 + lanes) * size_of::<Ring>();
+        let len = sheets_start + ranks * size_of::<[Sheet; BOARDS]>();
         let heap_start = (len as u64).next_multiple_of(super::heap::GRAIN);
         // Growing a file past this limit raises SIGXFSZ.
         let limit = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX).min(1 << 62);
@@ -62,7 +65,7 @@ impl Segment {
             rustix::fs::ftruncate(&file, limit).map_err(Into::into).and_then(|()| Mapping::new(&file, 0, len));
         let mapping =
             mapping.map_err(|cause| error!(ERR_NO_MEM, "cannot map {len} bytes of shared memory: {cause}"))?;
-        Ok(Box::leak(Box::new(Self { file, ranks, lanes, mapping, rings_start, heap_start, heap_share })))
+        Ok(Box::leak(Box::new(Self { file, ranks, lanes, mapping, rings_start, sheets_start, heap_start, heap_share })))
     }
 
     pub fn address(&self) -> usize {
@@ -81,6 +84,12 @@ impl Segment {
         let index = usize::from(rank) * (1 + self.lanes) + number;
         // SAFETY: it lies within the mapping, and a ring is made to be shared.
         unsafe { &*self.mapping.address().add(self.rings_start).cast::<Ring>().add(index) }
+    }
+
+    pub fn sheets(&self, rank: u16) -> &[Sheet; BOARDS] {
+        assert!(usize::from(rank) < self.ranks);
+        // SAFETY: they lie within the mapping, and are made to be shared.
+        unsafe { &*self.mapping.address().add(self.sheets_start).cast::<[Sheet; BOARDS]>().add(rank.into()) }
     }
 
     /// Where a rank's part of the heap starts in the file.

@@ -262,7 +262,7 @@ impl Streams {
                 if rest.len == 0 {
                     *self.landed = len.into();
                     let (header, payload) = (Header::control(Kind::Written, receive), &raw const *self.landed);
-                    self.current = Some((Packet { from: peer, header, payload: payload.cast(), len: 8 }, 0));
+                    self.current = Some((Packet::new(peer, header, payload.cast(), 8), 0));
                 }
                 break;
             }
@@ -282,7 +282,7 @@ impl Streams {
             None => {}
             Some(Frame::Packet(header, len)) => {
                 let payload = self.input.held()[PREFIX..].as_ptr();
-                self.current = Some((Packet { from: peer, header, payload, len }, PREFIX + len));
+                self.current = Some((Packet::new(peer, header, payload, len), PREFIX + len));
             }
             Some(Frame::Write { receive, offset, len }) => self.start_landing(peer, receive, offset, len)?,
             Some(Frame::Goodbye) => {

@@ -1,0 +1,40 @@
+//! Lets a reader copy a long payload while its writer is still writing the rest.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};
+use std::time::Duration;
+
+/// The looks after which the writer is taken to have lost its core, and how long the reader then sleeps.
+const SPINS: u32 = 1 << 12;
+const NAP: Duration = Duration::from_micros(50);
+
+/// It lies beside the header, where a short payload would.
+#[repr(C)]
+pub struct Gauge {
+    filled: AtomicU32,
+    is_streamed: AtomicBool,
+}
+
+impl Gauge {
+    pub(super) fn set(&self, filled: usize, is_streamed: bool) {
+        self.is_streamed.store(is_streamed, Relaxed);
+        self.filled.store(filled as u32, Release);
+    }
+
+    /// Whether the bytes went past the caches.
+    pub fn is_streamed(&self) -> bool {
+        self.is_streamed.load(Relaxed)
+    }
+
+    /// Waits until more than `done` bytes are there, and says how many. The writer waits for nothing meanwhile.
+    pub fn wait_beyond(&self, done: usize) -> usize {
+        let mut spins = 0..SPINS;
+        loop {
+            // Pairs with the store in `set`.
+            let filled = self.filled.load(Acquire) as usize;
+            if filled > done {
+                return filled;
+            }
+            spins.next().map_or_else(|| std::thread::sleep(NAP), |_| std::hint::spin_loop());
+        }
+    }
+}

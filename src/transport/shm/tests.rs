@@ -1,0 +1,58 @@
+//! What a rank pays on a large host, by counting.
+
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use super::*;
+
+fn host(ranks: u32) -> Vec<Shm> {
+    let (file, peers) = (memfd_create("test", MemfdFlags::CLOEXEC).unwrap(), Vec::from_iter((0..ranks).map(Peer)));
+    let join = |&me| Shm::new(file.try_clone().unwrap(), peers.clone(), me, false, &Settings::default()).unwrap();
+    peers.iter().map(join).collect()
+}
+
+#[test]
+fn a_rank_polls_few_rings_however_many_peers_are_busy() {
+    let mut ranks = host(128);
+    let mut outlets: Vec<_> = ranks.iter().map(|rank| rank.outlet(Peer(0)).unwrap()).collect();
+    assert_eq!(ranks[0].readers.len(), 1);
+    for number in 0..4 * PACKETS_BEFORE_LANE {
+        outlets
+            .iter_mut()
+            .for_each(|outlet| assert!(outlet.try_send(&Header::control(Kind::Note, number), &Buffer::EMPTY)));
+        let mut senders = Vec::new();
+        while let Some(packet) = ranks[0].peek() {
+            assert_eq!(packet.header.request, number);
+            senders.push(packet.from.0);
+            ranks[0].consume();
+        }
+        senders.sort_unstable();
+        assert!(senders.into_iter().eq(0..128));
+    }
+    assert_eq!(ranks[0].readers.len(), 1 + MAX_LANES);
+}
+
+#[test]
+fn shared_memory_grows_with_the_ranks_and_not_with_their_pairs() {
+    let [some, many] = [32, 128].map(|ranks| host(ranks)[0].segment.heap_of(0));
+    assert!(many <= 4 * some, "32 ranks map {some} bytes, and 128 map {many}");
+}
+
+#[test]
+fn a_board_is_lent_again_only_when_every_member_has_left() {
+    let ranks = host(2);
+    let join = |member: usize, number| ranks[member].join_board([Peer(0), Peer(1)].into_iter(), member, number);
+    let lent = std::iter::from_fn(|| ranks[0].reserve_board(2));
+    let mut boards: Vec<_> = lent.map(|number| [join(0, number), join(1, number)]).collect();
+    let [first, second] = boards.swap_remove(3);
+    // SAFETY: the bytes are readable.
+    unsafe { second.post(7, [1, 2].as_ptr(), 2) };
+    drop(second);
+    assert_eq!(ranks[0].reserve_board(2), None);
+    drop(first);
+    assert_eq!(ranks[0].reserve_board(2), Some(3));
+
+    let first = join(0, 3);
+    // SAFETY: as above.
+    unsafe { first.post(7, [1, 2].as_ptr(), 2) };
+    assert_eq!([first.posted(0), first.posted(1)], [Some(2), None]);
+}
