@@ -11,7 +11,7 @@ pub mod prefix;
 mod slots;
 
 use std::cmp::Ordering;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -124,10 +124,11 @@ impl Fabric {
         let watch = || {
             let timer = timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK)?;
             set_period(&timer, LONGEST_PERIOD)?;
-            // Some providers leave their descriptor readable for good, so only a change counts.
-            let changes = epoll::EventFlags::IN | epoll::EventFlags::ET;
-            for descriptor in endpoint.descriptor.into_iter().chain([timer.as_fd()]) {
-                epoll::add(&watcher.ready, descriptor, epoll::EventData::new_u64(TOKEN), changes)?;
+            let (token, readable) = (epoll::EventData::new_u64(TOKEN), epoll::EventFlags::IN);
+            epoll::add(&watcher.ready, &timer, token, readable)?;
+            if let Some(descriptor) = endpoint.descriptor {
+                // Some providers leave it readable for good, so only a change counts.
+                epoll::add(&watcher.ready, descriptor, token, readable | epoll::EventFlags::ET)?;
             }
             rustix::io::Result::Ok(timer)
         };
