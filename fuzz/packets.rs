@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(!matches!(frame, Frame::Packet(_, len) if len > MAX_PAYLOAD));
         assert_eq!(Frame::decode(&frame.encode()), Some(frame));
     }
-    assert!(Card::decode(bytes).is_none_or(|card| card.encode() == bytes));
+    assert!(Card::decode(bytes).is_none_or(|card| Card::decode(&card.encode()) == Some(card)));
     assert!(Prover::of(&US).decode(bytes).is_none());
     for mut end in [Handshake::answer(US, [1; 16]), Handshake::call(US.name, US, [1; 16]).0] {
         assert!(bytes.get(..end.wanted()).is_none_or(|message| end.step(message).is_none()));

@@ -1,11 +1,14 @@
 //! Where `mpiexec` puts ranks, and what it does when a host fails. Every "host" here is this machine.
 
 use std::fs;
+use std::io::{Read, Write};
+use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{SocketAddr, UnixStream};
 
 use libc::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM};
 
-use crate::harness::{Outcome, Run, Running, installed, mpiexec, send, source};
+use crate::harness::{Outcome, Run, Running, TIME_LIMIT, installed, mpiexec, send, source};
 use crate::launcher::{all_end, pids, with_rsh};
 
 crate::scenarios! {
@@ -18,6 +21,7 @@ crate::scenarios! {
     an_agent_gives_up_a_silent_launcher,
     a_quiet_rank_is_not_taken_for_dead,
     no_port_is_opened,
+    an_agent_drops_strangers,
     ranks_share_the_cpus_unless_crowded needs "taskset",
 }
 
@@ -123,6 +127,23 @@ fn no_port_is_opened() {
     }
     let command = fs::read_to_string(format!("/proc/{agent}/cmdline")).unwrap();
     assert_eq!(command.split('\0').skip(1).collect::<Vec<_>>(), ["--agent", "30", ""]);
+}
+
+fn an_agent_drops_strangers() {
+    let mut running = mpiexec(1).shell("echo $FERRY_INTERNAL_TICKET; cat").stdin(std::process::Stdio::piped()).start();
+    let ticket = running.until(|so_far| so_far.out.contains('\n')).out;
+    let name = ticket.split(' ').find_map(|word| word.strip_prefix("agent=")).unwrap();
+    let call = |text: &str| {
+        let mut stranger = UnixStream::connect_addr(&SocketAddr::from_abstract_name(name).unwrap()).unwrap();
+        stranger.set_read_timeout(Some(TIME_LIMIT)).and_then(|()| stranger.write_all(text.as_bytes())).unwrap();
+        stranger
+    };
+    let noisy = ["cmd=join place=1\n", "cmd=abort\n", &"x".repeat(4096)].map(call);
+    noisy.into_iter().for_each(|mut stranger| assert_eq!(stranger.read(&mut [0]).unwrap(), 0));
+    let mut silent = [""; 100].map(call);
+    silent[..30].iter_mut().for_each(|stranger| assert_eq!(stranger.read(&mut [0]).unwrap(), 0));
+    running.child.stdin.take();
+    running.finish().succeeds().is_quiet();
 }
 
 fn ranks_share_the_cpus_unless_crowded() {

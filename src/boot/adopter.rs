@@ -7,8 +7,8 @@ use std::os::unix::net::UnixStream;
 use std::process::{Child, Command};
 use std::sync::Mutex;
 
-use super::pmi::{Connection, Pmi};
-use super::{Launcher, failed, own};
+use super::pmi::Pmi;
+use super::{Connection, Launcher, failed, own};
 use crate::base::Result;
 use crate::error;
 use crate::sys::process;

@@ -9,9 +9,8 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixListener;
 use std::time::Duration;
 
-use super::pmi::{self, Connection};
 use super::secrecy::{Exchange, derive, seal, unseal};
-use super::{Boot, Key, Launcher, Placement, failed, host_identity, pmix, random};
+use super::{Boot, Connection, Key, Launcher, Placement, failed, host_identity, pmi, pmix, random};
 use crate::base::Result;
 use crate::sys::{cpus, local, process};
 use crate::{ensure, error};
@@ -175,7 +174,7 @@ fn hand_out(listener: &UnixListener, invitation: &str, ranks: usize, secret: Key
     }
     let memory = local::shared_memory().map_err(failed("create shared memory"))?;
     let crowded = cpus::crowded(ranks, cpus.len());
-    for mut guest in guests {
+    for guest in guests {
         guest.send(&format!("cmd=share crowded={crowded} secret={}", hex::encode(secret)), Some(memory.as_fd()))?;
     }
     Ok(Share { secret, memory, crowded })

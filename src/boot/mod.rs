@@ -4,6 +4,7 @@
 
 mod adopter;
 mod alone;
+mod connection;
 mod foreign;
 pub mod line;
 mod names;
@@ -18,6 +19,7 @@ use std::os::fd::OwnedFd;
 
 use serde::{Deserialize, Serialize};
 
+pub use connection::Connection;
 pub use placement::Placement;
 pub use secrecy::{Key, random};
 
@@ -90,12 +92,6 @@ trait Launcher: Send {
     fn own(&mut self) -> Option<&mut Pmi> {
         None
     }
-
-    fn is_asked(&mut self) -> bool {
-        false
-    }
-
-    fn tell_wait(&mut self, _: &Remark) {}
 }
 
 impl Boot {
@@ -116,11 +112,11 @@ impl Boot {
 
     /// Whether the launcher has asked what we are waiting for. Only our own does.
     pub fn is_asked(&mut self) -> bool {
-        self.launcher.is_asked()
+        self.launcher.own().is_some_and(Pmi::is_asked)
     }
 
     pub fn tell_wait(&mut self, remark: &Remark) {
-        self.launcher.tell_wait(remark);
+        self.launcher.own().into_iter().for_each(|own| own.tell_wait(remark));
     }
 
     /// Waits until every rank of the job has called it.

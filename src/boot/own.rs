@@ -9,8 +9,8 @@ use std::os::fd::AsFd;
 use rustix::process::{PidfdFlags, getpid, pidfd_open};
 
 use super::line::Line;
-use super::pmi::{Connection, Pmi};
-use super::{Boot, Placement, failed};
+use super::pmi::Pmi;
+use super::{Boot, Connection, Placement, failed};
 use crate::base::Result;
 use crate::error;
 use crate::sys::{local, process};

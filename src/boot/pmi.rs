@@ -1,68 +1,13 @@
 //! The client's side of PMI-1, which Hydra, Slurm, Flux and our own `mpiexec` serve. A request has one reply.
 
 use std::net::TcpStream;
-use std::os::fd::{BorrowedFd, OwnedFd};
 
 use super::foreign::Member;
-use super::line::Line;
-use super::own::CENSUS;
-use super::{Launcher, Placement, Spawn, failed, missing};
+use super::{Connection, Launcher, Placement, Spawn, failed, missing};
 use crate::base::Result;
 use crate::base::fold::Remark;
-use crate::sys::local;
 use crate::sys::poll::Poll;
 use crate::{ensure, error};
-
-/// A socket that carries lines.
-pub struct Connection {
-    socket: OwnedFd,
-    unread: Vec<u8>,
-    /// The last descriptor that came with a line.
-    pub descriptor: Option<OwnedFd>,
-}
-
-impl Connection {
-    pub fn new(socket: impl Into<OwnedFd>) -> Self {
-        Self { socket: socket.into(), unread: Vec::new(), descriptor: None }
-    }
-
-    /// Sends a request and reads its reply, which may report a failure.
-    pub fn ask(&mut self, request: &str, reply: &str) -> Result<Line> {
-        self.send(request, None)?;
-        self.expect(reply)
-    }
-
-    /// Sends a request that must succeed.
-    pub fn demand(&mut self, request: &str, reply: &str) -> Result<Line> {
-        let line = self.ask(request, reply)?;
-        let command = request.split_whitespace().next().unwrap_or_default();
-        ensure!(line.succeeded(), ERR_OTHER, "the launcher refused `{command}` with `{:.200}`", line.text());
-        Ok(line)
-    }
-
-    pub fn send(&mut self, line: &str, descriptor: Option<BorrowedFd>) -> Result {
-        local::send(&self.socket, format!("{line}\n").as_bytes(), descriptor).map_err(failed("write to the launcher"))
-    }
-
-    pub fn expect(&mut self, command: &str) -> Result<Line> {
-        loop {
-            while let Some(line) = Line::take(&mut self.unread)? {
-                if line.text() == CENSUS && command != line.command() {
-                    continue;
-                }
-                let found = line.command();
-                ensure!(found == command, ERR_OTHER, "the launcher sent `{found:.40}` where `{command}` was due");
-                return Ok(line);
-            }
-            let mut bytes = [0; 2048];
-            let (length, descriptor) =
-                local::receive(&self.socket, &mut bytes).map_err(failed("read from the launcher"))?;
-            ensure!(length > 0, ERR_OTHER, "the launcher closed its connection while `{command}` was due");
-            self.unread.extend(&bytes[..length]);
-            self.descriptor = descriptor.or(self.descriptor.take());
-        }
-    }
-}
 
 pub struct Pmi {
     connection: Connection,
@@ -112,6 +57,15 @@ impl Pmi {
         Ok(())
     }
 
+    pub fn is_asked(&mut self) -> bool {
+        Poll::now(|poll| poll.readable(&self.connection.socket)) && self.connection.expect("census").is_ok()
+    }
+
+    pub fn tell_wait(&mut self, remark: &Remark) {
+        let digits = hex::encode(postcard::to_stdvec(remark).expect("a remark is plain data"));
+        let _ = self.connection.send(&format!("cmd=waiting remark={digits}"), None);
+    }
+
     /// Closing alone would not do it, if a child of the program holds the socket too.
     pub fn hang_up(self) {
         let _ = rustix::net::shutdown(&self.connection.socket, rustix::net::Shutdown::Both);
@@ -127,15 +81,6 @@ impl Pmi {
 impl Launcher for Pmi {
     fn own(&mut self) -> Option<&mut Pmi> {
         self.own.then_some(self)
-    }
-
-    fn is_asked(&mut self) -> bool {
-        self.own && Poll::now(|poll| poll.readable(&self.connection.socket)) && self.connection.expect("census").is_ok()
-    }
-
-    fn tell_wait(&mut self, remark: &Remark) {
-        let digits = hex::encode(postcard::to_stdvec(remark).expect("a remark is plain data"));
-        let _ = self.connection.send(&format!("cmd=waiting remark={digits}"), None);
     }
 
     fn put(&mut self, key: &str, value: &[u8]) -> Result {

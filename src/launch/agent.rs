@@ -100,7 +100,7 @@ impl Agent {
     /// With `hold`, output stays unread even if the director has room for it.
     pub fn watch(&self, poll: &mut Poll, hold: bool) {
         poll.readable(&self.listener);
-        self.callers.iter().for_each(|caller| poll.readable(&caller.stream));
+        self.callers.iter().for_each(|caller| poll.readable(&caller.connection.socket));
         self.ranks.values().for_each(|rank| rank.watch(poll, hold || self.hold));
         self.jobs.values().for_each(|job| poll.until(job.inspection));
         if let Some(input) = self.input.as_ref().filter(|_| !self.unwritten_input.is_empty()) {
@@ -171,7 +171,8 @@ impl Agent {
         }
         for mut caller in std::mem::take(&mut self.callers) {
             let Some(line) = caller.next_line() else {
-                self.callers.extend((!caller.closed && caller.unread.len() < LONGEST_JOIN).then_some(caller));
+                self.callers
+                    .extend((!caller.closed && caller.connection.unread.len() < LONGEST_JOIN).then_some(caller));
                 continue;
             };
             let place = line.value("place").ok().filter(|_| line.command() == "join");
@@ -190,7 +191,8 @@ impl Agent {
         rank.read_output(ready, &mut self.buffer, &mut self.events);
         loop {
             let sockets = self.rank(id).sockets.iter_mut().enumerate();
-            let mut sockets = sockets.filter(|(_, socket)| ready.is_none_or(|ready| ready.has(&socket.stream)));
+            let mut sockets =
+                sockets.filter(|(_, socket)| ready.is_none_or(|ready| ready.has(&socket.connection.socket)));
             let Some((index, line)) = sockets.find_map(|(index, socket)| Some((index, socket.next_line()?))) else {
                 return;
             };
@@ -218,7 +220,7 @@ impl Agent {
     fn admit(&mut self, id: RankId, pid: i32) -> Result {
         let (Some(rank), Some(job)) = (self.ranks.get_mut(&id), self.jobs.get_mut(&id.job)) else { return Ok(()) };
         let is_child = rank.child.as_ref().is_some_and(|child| child.pid == pid);
-        let handle = rank.sockets[0].descriptor.take().filter(|_| !is_child);
+        let handle = rank.sockets[0].connection.descriptor.take().filter(|_| !is_child);
         rank.member = Some(Member { pid, handle, finalized: false });
         let round = rank.joins;
         rank.joins += 1;

@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use rustix::process::{Signal, pidfd_send_signal};
 
 use super::message::{Ending, Event, RankId, Stream};
+use crate::boot::Connection;
 use crate::boot::line::Line;
 use crate::boot::own::CENSUS;
 use crate::sys::child::Child;
-use crate::sys::local;
 use crate::sys::poll::{Poll, Ready};
 
 /// How long we wait for more output from what a rank has left in the background.
@@ -49,42 +49,23 @@ pub struct Member {
 
 /// A connection from a rank, read without waiting.
 pub struct Socket {
-    pub stream: UnixStream,
-    pub unread: Vec<u8>,
-    /// The last descriptor that came with a line.
-    pub descriptor: Option<OwnedFd>,
+    pub connection: Connection,
     pub closed: bool,
 }
 
 impl Socket {
     pub fn new(stream: UnixStream) -> Self {
-        Self { closed: stream.set_nonblocking(true).is_err(), stream, unread: Vec::new(), descriptor: None }
+        Self { closed: stream.set_nonblocking(true).is_err(), connection: Connection::new(stream) }
     }
 
     pub fn next_line(&mut self) -> Option<Line> {
-        while !self.closed {
-            match Line::take(&mut self.unread) {
-                Ok(None) => {}
-                Ok(line) => return line,
-                Err(_) => break,
-            }
-            let mut bytes = [0; 8192];
-            match local::receive(&self.stream, &mut bytes) {
-                Ok((length @ 1.., descriptor)) => {
-                    self.unread.extend(&bytes[..length]);
-                    self.descriptor = descriptor.or(self.descriptor.take());
-                }
-                Err(cause) if cause.kind() == ErrorKind::WouldBlock => return None,
-                _ => break,
-            }
-        }
-        self.closed = true;
-        None
+        let outcome = (!self.closed).then(|| self.connection.receive())?;
+        outcome.inspect_err(|cause| self.closed = cause.kind() != ErrorKind::WouldBlock).ok()
     }
 
     /// A rank asks one thing at a time, so there is room for the reply unless it has gone.
     pub fn reply(&mut self, line: &str, descriptor: Option<&OwnedFd>) {
-        let _ = local::send(&self.stream, format!("{line}\n").as_bytes(), descriptor.map(AsFd::as_fd));
+        let _ = self.connection.send(line, descriptor.map(AsFd::as_fd));
     }
 }
 
@@ -96,7 +77,7 @@ impl Rank {
     }
 
     pub fn watch(&self, poll: &mut Poll, hold: bool) {
-        self.sockets.iter().for_each(|socket| poll.readable(&socket.stream));
+        self.sockets.iter().for_each(|socket| poll.readable(&socket.connection.socket));
         if let (Some(handle), Some(_), None) = (self.handle(), &self.child, self.ending) {
             poll.readable(handle);
         }

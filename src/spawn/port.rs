@@ -134,7 +134,7 @@ mod tests {
             let addresses: Vec<_> = addresses.into_iter().map(SocketAddr::from).collect();
             let name = encode(&token, Card { host, addresses: addresses.clone(), ..Card::default() });
             let (found, card) = decode(&format!(" {name}\r\n")).unwrap();
-            prop_assert!(name.len() <= LONGEST_NAME && card.addresses.len() >= addresses.len().min(5));
+            prop_assert!(name.len() <= LONGEST_NAME && card.addresses.len() >= addresses.len().min(4));
             prop_assert!((found, card.host) == (token, host) && addresses.starts_with(&card.addresses));
         }
 

@@ -5,22 +5,17 @@
 //! called over a stream as well, which does.
 #![allow(unsafe_code)]
 
+mod alarm;
 mod bindings;
 mod endpoint;
 pub mod prefix;
 mod slots;
 
 use std::cmp::Ordering;
-use std::os::fd::OwnedFd;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use rustix::event::epoll;
-use rustix::time::{
-    Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, Timespec, timerfd_create, timerfd_settime,
-};
 
 pub use endpoint::{Endpoint, has_hardware};
 
@@ -32,6 +27,7 @@ use crate::boot::failed;
 use crate::datatype::Buffer;
 use crate::sys;
 use crate::wire::{Header, Kind, Place};
+use alarm::Alarm;
 use bindings::{FI_ECANCELED, FI_ETRUNC, FI_REMOTE_WRITE, FI_WRITE};
 use endpoint::{Address, Completion, Region};
 use prefix::{PREFIX, Prover};
@@ -46,13 +42,8 @@ const SHORTEST_WRITE: usize = 64 << 10;
 const LONGEST_WRITE: usize = 256 << 20;
 /// The sleeps with no sign from a peer that we wait for, after which it is called over a stream.
 const NAPS_BEFORE_CALL: u32 = 100;
-/// The timer's period. Without a descriptor it is a share of the time for which nothing has happened, between these.
-const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
-const LONGEST_PERIOD: Duration = Duration::from_millis(20);
 /// Idle streams get one poll in so many.
 const STREAM_PERIOD: u32 = 64;
-/// In the watcher's set, a token that is no stream's.
-const TOKEN: u64 = u64::MAX - 1;
 
 /// Set once the process exits, when libfabric takes itself apart and our helper thread must keep out of it.
 static IS_EXITING: Mutex<bool> = Mutex::new(false);
@@ -62,8 +53,7 @@ pub struct Fabric {
     streams: Streams,
     contacts: Rc<dyn Contacts>,
     watcher: Arc<Watcher>,
-    /// Wakes us now and then, since a provider's descriptor is reliable only just after it has been asked.
-    timer: OwnedFd,
+    alarm: Alarm,
     me: Identity,
     prover: Prover,
     /// `None` for a peer that the streams serve.
@@ -78,8 +68,6 @@ pub struct Fabric {
     current: Option<(Packet, Source)>,
     /// The buffers of receives, and the bytes still to come.
     exposed: FxHashMap<u32, (Region, usize)>,
-    /// The first sleep since the last completion.
-    quiet_since: Option<Instant>,
     must_poll_streams: bool,
     is_closing: bool,
 }
@@ -121,26 +109,15 @@ impl Fabric {
         contacts: Rc<dyn Contacts>,
         watcher: Arc<Watcher>,
     ) -> Result<Self> {
-        let watch = || {
-            let timer = timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK)?;
-            set_period(&timer, LONGEST_PERIOD)?;
-            let (token, readable) = (epoll::EventData::new_u64(TOKEN), epoll::EventFlags::IN);
-            epoll::add(&watcher.ready, &timer, token, readable)?;
-            if let Some(descriptor) = endpoint.descriptor {
-                // Some providers leave it readable for good, so only a change counts.
-                epoll::add(&watcher.ready, descriptor, token, readable | epoll::EventFlags::ET)?;
-            }
-            rustix::io::Result::Ok(timer)
-        };
-        let (timer, count) =
-            (watch().map_err(failed("watch the fabric"))?, SEND_SLOTS + RECEIVE_SLOTS.min(endpoint.receive_queue));
+        let alarm = Alarm::new(&watcher.ready, endpoint.descriptor).map_err(failed("watch the fabric"))?;
+        let count = SEND_SLOTS + RECEIVE_SLOTS.min(endpoint.receive_queue);
         let mut fabric = Self {
             slots: Slots::new(&endpoint, count)?,
             endpoint,
             streams,
             contacts,
             watcher,
-            timer,
+            alarm,
             me,
             prover: Prover::of(&me),
             routes: FxHashMap::default(),
@@ -150,7 +127,6 @@ impl Fabric {
             early: FxHashMap::default(),
             current: None,
             exposed: FxHashMap::default(),
-            quiet_since: None,
             must_poll_streams: false,
             is_closing: false,
         };
@@ -222,7 +198,7 @@ impl Fabric {
         while self.current.is_none()
             && let Some(Completion { context, outcome }) = self.endpoint.poll()
         {
-            self.quiet_since = None;
+            self.alarm.note_completion();
             match (self.slots.index_of(context), outcome) {
                 (Some(slot @ ..SEND_SLOTS), _) => self.finish(slot, outcome.err()),
                 (Some(slot), Ok(len)) => self.receive(slot, len),
@@ -283,11 +259,6 @@ impl Fabric {
     fn poll_streams(&mut self) {
         self.current = self.streams.peek().map(|packet| (packet, Source::Streams));
     }
-}
-
-fn set_period(timer: &OwnedFd, period: Duration) -> rustix::io::Result<Itimerspec> {
-    let period = Timespec::try_from(period).expect("it is short");
-    timerfd_settime(timer, TimerfdTimerFlags::empty(), &Itimerspec { it_interval: period, it_value: period })
 }
 
 extern "C" fn note_exit() {
@@ -420,11 +391,7 @@ impl Link for Fabric {
     }
 
     fn prepare_to_sleep(&mut self) {
-        let _ = rustix::io::read(&self.timer, &mut [0; 8]);
-        if self.endpoint.descriptor.is_none() {
-            let quiet = self.quiet_since.get_or_insert_with(Instant::now).elapsed();
-            let _ = set_period(&self.timer, (quiet / 32).clamp(SHORTEST_PERIOD, LONGEST_PERIOD));
-        }
+        self.alarm.prepare_to_sleep();
         for (&peer, route) in &mut self.routes {
             if let Some(route) = route.as_mut().filter(|route| route.in_flight > 0 || route.is_refused) {
                 route.naps += 1;

@@ -9,7 +9,8 @@ use std::thread::JoinHandle;
 
 use rustix::event::{EventfdFlags, eventfd};
 
-use super::card::{self, Card, Interfaces};
+use super::Interfaces;
+use super::card::{self, Card};
 use super::handshake::{Identity, Name};
 use super::worker::{Call, Worker};
 use crate::base::{Result, Settings};

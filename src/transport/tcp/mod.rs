@@ -8,6 +8,7 @@ mod card;
 mod connector;
 pub mod frame;
 pub mod handshake;
+mod interfaces;
 mod stream;
 mod worker;
 
@@ -21,9 +22,10 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rustix::event::{Timespec, epoll};
 
-pub use card::{Card, Interfaces};
+pub use card::Card;
 pub use connector::Connector;
 pub use handshake::{Identity, Name};
+pub use interfaces::Interfaces;
 
 use super::watcher::Watcher;
 use super::{Link, Packet};

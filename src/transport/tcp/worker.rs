@@ -14,7 +14,8 @@ use rustix::event::{Timespec, epoll};
 use rustix::io::Errno;
 use rustix::net::{self, RecvFlags, SendFlags, SocketAddrAny, SocketFlags};
 
-use super::card::{self, Card, Interfaces};
+use super::Interfaces;
+use super::card::{self, Card};
 use super::connector::{Event, Mail, Order, collect};
 use super::handshake::{Handshake, Identity, Name, Stage};
 use crate::base::Settings;

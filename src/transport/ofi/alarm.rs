@@ -1,0 +1,58 @@
+//! Makes the watcher's set readable when the provider may have something.
+//!
+//! A provider's descriptor is reliable only from `fi_trywait` to the next completion, and some providers have none.
+//! So a timer runs too, which slows down for as long as nothing completes.
+
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::epoll::{self, EventData, EventFlags};
+use rustix::time::{self, Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags};
+
+/// In the watcher's set, a token that is no stream's.
+const TOKEN: EventData = EventData::new_u64(u64::MAX - 1);
+
+pub struct Alarm {
+    timer: OwnedFd,
+    has_descriptor: bool,
+    /// The first sleep since the last completion.
+    quiet_since: Option<Instant>,
+    period: Duration,
+}
+
+impl Alarm {
+    pub fn new(set: &OwnedFd, descriptor: Option<BorrowedFd>) -> io::Result<Self> {
+        let timer = time::timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK)?;
+        epoll::add(set, &timer, TOKEN, EventFlags::IN)?;
+        if let Some(descriptor) = descriptor {
+            // Some providers leave it readable for good, so only a change counts.
+            epoll::add(set, descriptor, TOKEN, EventFlags::IN | EventFlags::ET)?;
+        }
+        let mut alarm = Self { timer, has_descriptor: descriptor.is_some(), quiet_since: None, period: Duration::ZERO };
+        alarm.set_pace(Duration::ZERO);
+        Ok(alarm)
+    }
+
+    pub fn note_completion(&mut self) {
+        if self.quiet_since.take().is_some() {
+            self.set_pace(Duration::ZERO);
+        }
+    }
+
+    pub fn prepare_to_sleep(&mut self) {
+        let _ = rustix::io::read(&self.timer, &mut [0; 8]);
+        let quiet = self.quiet_since.get_or_insert_with(Instant::now).elapsed();
+        self.set_pace(quiet);
+    }
+
+    fn set_pace(&mut self, quiet: Duration) {
+        let (share, shortest, longest) = if self.has_descriptor { (1, 20, 1000) } else { (32, 2, 20) };
+        let period = (quiet / share).clamp(Duration::from_millis(shortest), Duration::from_millis(longest));
+        if std::mem::replace(&mut self.period, period) != period {
+            let period = period.try_into().expect("it is short");
+            let setting = Itimerspec { it_interval: period, it_value: period };
+            time::timerfd_settime(&self.timer, TimerfdTimerFlags::empty(), &setting).expect("the setting is valid");
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! This host's addresses: those that a process listens on, and the order in which it tries another's.
+
+use std::net::{IpAddr, SocketAddr};
+use std::os::fd::OwnedFd;
+
+use ipnet::IpNet;
+use rustix::net;
+
+use super::card::{Card, listen};
+use crate::base::{Result, Settings};
+use crate::boot::failed;
+use crate::{ensure, error};
+
+const MOST_ADDRESSES: usize = 16;
+
+#[derive(Clone)]
+pub struct Interfaces {
+    all: Vec<IpNet>,
+    /// Those that `FERRY_INTERFACE` names, if it is set.
+    chosen: Option<Vec<IpNet>>,
+}
+
+impl Interfaces {
+    pub fn find(settings: &Settings) -> Result<Self> {
+        let mut found = if_addrs::get_if_addrs().map_err(failed("list this host's network interfaces"))?;
+        found.sort_by_key(|interface| (!interface.is_oper_up(), interface.ip().is_ipv6()));
+        let named = found.into_iter().filter_map(|interface| {
+            let prefix = match &interface.addr {
+                if_addrs::IfAddr::V4(address) => address.prefixlen,
+                // A link-local address means nothing without the caller's own interface.
+                if_addrs::IfAddr::V6(address) if address.is_link_local() => return None,
+                if_addrs::IfAddr::V6(address) => address.prefixlen,
+            };
+            IpNet::new(interface.ip(), prefix).ok().map(|subnet| (interface.name, subnet))
+        });
+        Self::choose(&named.collect::<Vec<_>>(), &settings.interface)
+    }
+
+    fn choose(named: &[(String, IpNet)], choice: &str) -> Result<Self> {
+        let all = named.iter().map(|(_, subnet)| *subnet).collect();
+        let words: Vec<_> = choice.split([',', ' ', '\t']).filter(|word| !word.is_empty()).collect();
+        let matching = |word: &&str| {
+            let wanted = word.parse::<IpNet>().or_else(|_| word.parse::<IpAddr>().map(IpNet::from)).ok();
+            let is_it =
+                |(name, own): &&(String, IpNet)| name == word || wanted.is_some_and(|it| it.contains(&own.addr()));
+            named.iter().filter(is_it).map(|(_, subnet)| *subnet).collect::<Vec<_>>()
+        };
+        let chosen: Vec<_> = words.iter().flat_map(matching).collect();
+        let listing = || named.iter().map(|(name, subnet)| format!("{name} {subnet}")).collect::<Vec<_>>().join(", ");
+        ensure!(
+            words.is_empty() || !chosen.is_empty(),
+            ERR_ARG,
+            "FERRY_INTERFACE is {choice:?}, but must name one of this host's interfaces or subnets: {}",
+            listing()
+        );
+        Ok(Self { all, chosen: (!words.is_empty()).then_some(chosen) })
+    }
+
+    /// The addresses that the user has chosen, or else those of the loopback interface or of the others.
+    pub fn wanted(&self, loopback: bool, network: bool) -> Vec<IpAddr> {
+        let is_wanted = |ip: &IpAddr| self.chosen.is_some() || if ip.is_loopback() { loopback } else { network };
+        self.chosen.as_ref().unwrap_or(&self.all).iter().map(IpNet::addr).filter(is_wanted).collect()
+    }
+
+    /// Opens a port on each wanted address, and notes it on the card.
+    pub fn listen(&self, card: &mut Card, loopback: bool, network: bool) -> Result<Vec<OwnedFd>> {
+        let (mut listeners, mut failure) = (Vec::new(), None);
+        for ip in self.wanted(loopback, network) {
+            if card.addresses.len() == MOST_ADDRESSES || card.addresses.iter().any(|open| open.ip() == ip) {
+                continue;
+            }
+            // An address may be unusable for now, as a new IPv6 one is.
+            match listen(&SocketAddr::new(ip, 0).into()).and_then(|it| Ok((net::getsockname(&it)?.try_into()?, it))) {
+                Ok((address, listener)) => {
+                    card.addresses.push(address);
+                    listeners.push(listener);
+                }
+                Err(cause) => failure = Some(error!(ERR_OTHER, "could not listen on {ip}: {cause}")),
+            }
+        }
+        failure.filter(|_| card.addresses.is_empty()).map_or(Ok(listeners), Err)
+    }
+
+    /// The addresses that may lead to another process, the likeliest first. `proven` has led to one before.
+    pub fn ways_to(&self, card: &Card, is_here: bool, proven: Option<IpAddr>) -> Vec<SocketAddr> {
+        // An address that we have too, such as a container bridge's, would lead back to this host.
+        let leads_here = |ip: IpAddr| ip.is_loopback() || self.all.iter().any(|own| own.addr() == ip);
+        let mut ways: Vec<_> = card.addresses.iter().copied().filter(|to| leads_here(to.ip()) == is_here).collect();
+        let subnet = |ip: IpAddr| self.all.iter().find(|own| own.contains(&ip));
+        ways.sort_by_key(|to| {
+            let subnet_of_way = subnet(to.ip());
+            (!to.ip().is_loopback(), proven.is_none_or(|ip| subnet(ip) != subnet_of_way), subnet_of_way.is_none())
+        });
+        ways
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn host(choice: &str) -> Result<Interfaces> {
+        let named =
+            [("lo", "127.0.0.1/8"), ("docker0", "172.17.0.1/16"), ("eth0", "10.1.0.1/24"), ("ib0", "fd01::1/64")];
+        Interfaces::choose(&named.map(|(name, subnet)| (name.to_string(), subnet.parse().unwrap())), choice)
+    }
+
+    #[test]
+    fn interfaces_are_chosen_by_name_subnet_or_address() {
+        let chosen = |choice| format!("{:?}", host(choice).unwrap().chosen.unwrap());
+        assert_eq!(chosen("ib0, 10.0.0.0/8"), "[fd01::1/64, 10.1.0.1/24]");
+        assert_eq!(chosen("eth7,127.0.0.1"), "[127.0.0.1/8]");
+        assert!(host("eth7").err().unwrap().to_string().ends_with("eth0 10.1.0.1/24, ib0 fd01::1/64"));
+    }
+
+    #[test]
+    fn ways_leave_out_our_own_addresses_and_put_the_proven_subnet_first() {
+        let addresses = ["127.0.0.1:1", "172.17.0.1:1", "10.9.0.2:1", "10.1.0.2:1", "[fd01::2]:1"];
+        let card = Card { addresses: addresses.map(|text| text.parse().unwrap()).into(), ..Card::default() };
+        let ways = |proven| format!("{:?}", host("").unwrap().ways_to(&card, false, proven));
+        assert_eq!(ways(None), "[10.1.0.2:1, [fd01::2]:1, 10.9.0.2:1]");
+        assert_eq!(ways("fd01::7".parse().ok()), "[[fd01::2]:1, 10.1.0.2:1, 10.9.0.2:1]");
+    }
+}
