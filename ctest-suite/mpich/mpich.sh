@@ -12,6 +12,8 @@ fortran=no
 tree=$cache/mpich-tests-$({ echo "$prefix $fortran" && cat "$prefix"/include/*; } | cksum | cut -d' ' -f1)
 half_memory=$(awk '/^MemTotal/ { print int($2 / 2 ^ 21) }' /proc/meminfo)
 mapfile -t invalid < <(grep -o '^[a-z][^ ]*' "$suite/mpich/invalid")
+# Ranks that have a host to themselves skip a collective call in these, which the others make.
+[[ ${2-} != hosts ]] || invalid+=("rma/win_shared_create_*")
 passed=0 failed=0 skipped=0
 
 prepare() {

@@ -34,10 +34,11 @@ pub(super) struct Pace {
 
 impl Pace {
     pub fn new(settings: &Settings, crowded: bool, has_link: bool) -> Self {
-        // Polling a link is a system call, which takes as long as a hundred looks at a ring.
+        // Polling a link is a system call, which takes as long as a hundred looks at a ring. And hosts that are
+        // containers may share their cores with no sign of it.
         let (glances, spins) = match (crowded, has_link) {
             (true, _) => (0, 0),
-            (false, true) => (0, 256),
+            (false, true) => (0, 16),
             (false, false) => (1 << 7, 1 << 9),
         };
         // Over a network an answer takes longer to come, and so does waking up.
