@@ -16,6 +16,11 @@ DIST ?= $(CARGO_TARGET_DIR)/dist
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 
+# Most shells leave the tilde of PREFIX=~/ferry alone.
+ifeq ($(patsubst ~/%,~,$(firstword $(PREFIX))),~)
+override PREFIX := $(subst ^~,$(HOME),^$(PREFIX))
+endif
+
 # Recipes read these from the environment, so that a path may hold any character.
 export PREFIX DESTDIR ABIS FORTRAN CARGO_TARGET_DIR
 

@@ -1,5 +1,5 @@
 /* A bad argument gets its error class and has no other effect. With an argument, the program makes one fatal call. */
-#include "check.h"
+#include "../check.h"
 
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 /* Handles and statuses survive the trip to an integer and back, and the library says which ABI it has. */
-#include "check.h"
+#include "../check.h"
 
 static void sum(void *in, void *inout, int *len, MPI_Datatype *type) { (void)in, (void)inout, (void)len, (void)type; }
 

@@ -1,5 +1,5 @@
 /* A program's own MPI_ function replaces the library's, and sees only the program's calls. */
-#include "check.h"
+#include "../check.h"
 
 static int sends, receives, barriers;
 

@@ -1,5 +1,5 @@
 /* Constants whose values differ between ABIs mean the same on the way in and on the way out. */
-#include "check.h"
+#include "../check.h"
 
 static void ranks_and_tags(void) {
   MPI_Status status, statuses[3];

@@ -17,6 +17,10 @@ static void habits(void) {
   CHECK_CLASS(MPI_Allgather(all + rank, 1, MPI_INT, all, 1, MPI_INT, WORLD), outcome);
   CHECK_CLASS(MPI_Allreduce(&sum, &sum, 1, MPI_INT, MPI_SUM, WORLD), outcome);
   CHECK_CLASS(MPI_Allreduce(&byte, &largest, 1, MPI_BYTE, MPI_MAX, WORLD), outcome ? MPI_ERR_OP : MPI_SUCCESS);
+  MPI_Datatype spaced;
+  MPI_Type_create_resized(MPI_INT, 0, 8, &spaced);
+  CHECK_CLASS(MPI_Bcast(all, 1, spaced, 0, WORLD), outcome ? MPI_ERR_TYPE : MPI_SUCCESS);
+  MPI_Type_free(&spaced);
   if (outcome != MPI_SUCCESS) return;
   for (int i = 0; i < size; i++) CHECK_EQ(all[i], 10 + i);
   CHECK_EQ(sum, size * (size - 1) / 2);

@@ -1,5 +1,5 @@
 /* Attributes of communicators, datatypes and windows, with callbacks that call MPI or fail. */
-#include "check.h"
+#include "../check.h"
 
 static int values[3], deletions, refuse, finalized_order;
 

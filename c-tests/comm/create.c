@@ -1,5 +1,5 @@
 /* Every constructor of communicators. Each result must have the right members and keep its messages apart. */
-#include "check.h"
+#include "../check.h"
 
 static int rank_in(MPI_Comm comm) {
   int value;

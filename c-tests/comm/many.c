@@ -1,7 +1,7 @@
 /* Very many live communicators, and threads that make them from different parents at once. */
 #include <pthread.h>
 
-#include "check.h"
+#include "../check.h"
 
 enum { LIVE = 200000, THREADS = 3, ROUNDS = 10 };
 

@@ -1,5 +1,5 @@
 /* Sessions, one after another, and with the argument "world" also around MPI_Init and MPI_Finalize. */
-#include "check.h"
+#include "../check.h"
 
 static int handled;
 

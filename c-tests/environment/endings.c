@@ -1,5 +1,5 @@
 /* The ways in which a program ends. The argument picks one. */
-#include "check.h"
+#include "../check.h"
 
 enum { LONG = 1 << 20 };
 

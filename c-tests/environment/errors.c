@@ -1,5 +1,5 @@
 /* Which handler hears of an error, and the classes, codes and strings that a program adds. */
-#include "check.h"
+#include "../check.h"
 
 static MPI_Comm blamed;
 static int handled;

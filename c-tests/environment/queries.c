@@ -1,7 +1,7 @@
 /* The state of MPI, timers, memory and info objects. */
 #include <stdint.h>
 
-#include "check.h"
+#include "../check.h"
 
 static void check_state(int initialized, int finalized) {
   int flag;

@@ -5,7 +5,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include <unistd.h>
 
-#include "check.h"
+#include "../check.h"
 
 #define OK(call) CHECK_CLASS(call, MPI_SUCCESS)
 

@@ -2,7 +2,7 @@
 #define _XOPEN_SOURCE 700
 #include <unistd.h>
 
-#include "check.h"
+#include "../check.h"
 
 enum { LONG = 300000 };
 

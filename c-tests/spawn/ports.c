@@ -3,7 +3,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "check.h"
+#include "../check.h"
 
 static MPI_Comm half;
 static char port[MPI_MAX_PORT_NAME], service[64];

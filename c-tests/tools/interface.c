@@ -1,5 +1,5 @@
 /* The tool interface, with the variables and events that Ferry has. */
-#include "check.h"
+#include "../check.h"
 
 #define OK(call) CHECK_EQ(call, MPI_SUCCESS)
 

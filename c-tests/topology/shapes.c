@@ -1,5 +1,5 @@
 /* Cartesian grids, graphs and distributed graphs. */
-#include "check.h"
+#include "../check.h"
 
 static void check_kind(MPI_Comm comm, int expected) {
   MPI_Comm copy;

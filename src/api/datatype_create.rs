@@ -93,7 +93,11 @@ pub fn darray(
 }
 
 pub fn resized(rt: &Runtime, old: &Rc<Datatype>, lb: isize, extent: isize, large: bool) -> Result<Type> {
-    create(rt, Recipe::Resized { lb, extent, old: old.definition() }, large)
+    let new = Datatype::from_call(Recipe::Resized { lb, extent, old: old.definition() }, large)?;
+    if old.is_committed() && rt.call.get().is_lenient {
+        new.commit();
+    }
+    publish(rt, new)
 }
 
 fn create(rt: &Runtime, recipe: Recipe, large: bool) -> Result<Type> {
