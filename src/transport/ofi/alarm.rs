@@ -1,7 +1,7 @@
 //! Makes the watcher's set readable when the provider may have something.
 //!
-//! A provider's descriptor is reliable only from `fi_trywait` to the next completion, and some providers have none.
-//! So a timer runs too, which slows down for as long as nothing completes.
+//! A provider's descriptor is reliable only from `fi_trywait` to the next completion, it may be silent while a long
+//! write needs polling, and some providers have none. So a timer runs too, which slows down while nothing completes.
 
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -30,24 +30,25 @@ impl Alarm {
             epoll::add(set, descriptor, TOKEN, EventFlags::IN | EventFlags::ET)?;
         }
         let mut alarm = Self { timer, has_descriptor: descriptor.is_some(), quiet_since: None, period: Duration::ZERO };
-        alarm.set_pace(Duration::ZERO);
+        alarm.set_pace(Duration::ZERO, false);
         Ok(alarm)
     }
 
     pub fn note_completion(&mut self) {
         if self.quiet_since.take().is_some() {
-            self.set_pace(Duration::ZERO);
+            self.set_pace(Duration::ZERO, false);
         }
     }
 
-    pub fn prepare_to_sleep(&mut self) {
+    pub fn prepare_to_sleep(&mut self, is_moving_data: bool) {
         let _ = rustix::io::read(&self.timer, &mut [0; 8]);
         let quiet = self.quiet_since.get_or_insert_with(Instant::now).elapsed();
-        self.set_pace(quiet);
+        self.set_pace(quiet, is_moving_data);
     }
 
-    fn set_pace(&mut self, quiet: Duration) {
-        let (share, shortest, longest) = if self.has_descriptor { (1, 20, 1000) } else { (32, 2, 20) };
+    fn set_pace(&mut self, quiet: Duration, is_moving_data: bool) {
+        let (share, shortest, longest) =
+            if self.has_descriptor && !is_moving_data { (1, 20, 1000) } else { (32, 2, 20) };
         let period = (quiet / share).clamp(Duration::from_millis(shortest), Duration::from_millis(longest));
         if std::mem::replace(&mut self.period, period) != period {
             let period = period.try_into().expect("it is short");

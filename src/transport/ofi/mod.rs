@@ -391,7 +391,7 @@ impl Link for Fabric {
     }
 
     fn prepare_to_sleep(&mut self) {
-        self.alarm.prepare_to_sleep();
+        self.alarm.prepare_to_sleep(self.free.len() < SEND_SLOTS || !self.exposed.is_empty());
         for (&peer, route) in &mut self.routes {
             if let Some(route) = route.as_mut().filter(|route| route.in_flight > 0 || route.is_refused) {
                 route.naps += 1;
