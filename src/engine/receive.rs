@@ -15,7 +15,7 @@ use super::request::{Transit, Work};
 use super::{Completion, Engine, Failure, Fold, Goal, RequestId, State};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
-use crate::transport::Packet;
+use crate::transport::{Packet, Transport};
 use crate::wire::{Envelope, Header, Kind, Offer};
 
 /// The packets that one step of progress reads at most, so that sending gets its turn.
@@ -163,9 +163,22 @@ impl State {
 
     #[inline(never)]
     fn read_batch(&mut self, for_waiter: bool) -> bool {
+        // With a loop of its own, a packet from shared memory stays in registers.
+        match self.transport.link {
+            None => self.read_each(
+                for_waiter,
+                #[inline(always)]
+                |transport| transport.shm.as_mut()?.peek(),
+            ),
+            Some(_) => self.read_each(for_waiter, Transport::peek),
+        }
+    }
+
+    #[inline(always)]
+    fn read_each(&mut self, for_waiter: bool, peek: impl Fn(&mut Transport) -> Option<Packet>) -> bool {
         let before = self.completions;
         for read in 0..BATCH {
-            let Some(packet) = self.transport.peek() else { return read > 0 };
+            let Some(packet) = peek(&mut self.transport) else { return read > 0 };
             self.handle(&packet);
             self.transport.consume();
             if for_waiter && self.completions != before && self.posted.is_empty() {

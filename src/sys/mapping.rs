@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::ptr;
 
-use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
+use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap, munmap};
 
 pub struct Mapping {
     address: *mut u8,
@@ -23,6 +23,12 @@ impl Mapping {
     pub fn address(&self) -> *mut u8 {
         self.address
     }
+}
+
+/// Has the kernel map all the pages of a page-aligned value now, if it is new enough to know how.
+pub fn populate<T>(value: &T) {
+    // SAFETY: this advice changes no byte.
+    let _ = unsafe { madvise(ptr::from_ref(value).cast_mut().cast(), size_of::<T>(), Advice::LinuxPopulateWrite) };
 }
 
 impl Drop for Mapping {

@@ -126,17 +126,8 @@ impl Transport {
         self.link.is_some() || self.shm.as_ref().is_some_and(Shm::has_packet)
     }
 
-    /// The next packet that has arrived; the same one again until it is consumed.
-    #[inline(always)]
+    /// The next packet that has arrived; the same one again until it is consumed. There must be a link.
     pub fn peek(&mut self) -> Option<Packet> {
-        if self.link.is_some() {
-            return self.peek_both();
-        }
-        self.shm.as_mut()?.peek()
-    }
-
-    #[inline(never)]
-    fn peek_both(&mut self) -> Option<Packet> {
         for _ in 0..2 {
             let packet = if self.link_first { self.link().peek() } else { self.shm.as_mut().and_then(Shm::peek) };
             if packet.is_some() {

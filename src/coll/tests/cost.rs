@@ -70,6 +70,23 @@ fn only_one_rank_of_each_host_talks_to_the_others() {
     assert_eq!(crossings(cyclic, async |round| assert_eq!(round.allgather_value(7).await.unwrap(), [7; 16])), 8);
 }
 
+/// A rank's inbox has one cache line that all its senders write.
+#[test]
+fn no_short_collective_on_a_large_host_has_everyone_send_to_one_rank() {
+    let cluster = steady(128).run(async |round| {
+        round.barrier().await.unwrap();
+        assert_eq!(round.bcast_value(round.rank(), 5).await.unwrap(), 5);
+        assert_eq!(round.allreduce_value(1, mpi::SUM).await.unwrap(), 128);
+        assert_eq!(round.allgather_value(7).await.unwrap(), [7; 128]);
+        assert_eq!(round.alltoall_value(&[7; 128]).await.unwrap(), [7; 128]);
+        let (mut own, mut all) = ([7u8], [0u8; 128]);
+        round.gather(Some(&buffer(&mut own)), &Blocks::Even(buffer(&mut all), 1), 0).await.unwrap();
+    });
+    let mut senders = [0; 128];
+    cluster.network.borrow().traffic.keys().for_each(|(_, to)| senders[to.index()] += 1);
+    assert!(senders.iter().all(|&count| count <= 2 * 128u32.ilog2()), "the ranks hear from {senders:?} others");
+}
+
 /// A nonblocking call copies its future to the heap, so the rare algorithms are boxed apart from it.
 #[test]
 fn the_futures_of_short_collectives_are_small() {

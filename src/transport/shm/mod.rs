@@ -121,7 +121,7 @@ impl Shm {
     #[cold]
     fn follow(&mut self, lane: usize) {
         self.consume();
-        self.readers.push(Reader::new(self.segment.ring(self.rank, lane)));
+        self.readers.push(Reader::new(self.segment.lane(self.rank, lane)));
     }
 
     #[inline(always)]
@@ -254,7 +254,7 @@ impl Outlet {
                 {
                     return;
                 }
-                self.writer = Writer::new(self.segment.ring(self.to, lane as usize), true);
+                self.writer = Writer::new(self.segment.lane(self.to, lane as usize), true);
             }
         }
         self.until_lane -= 1;

@@ -12,7 +12,7 @@ use super::bell::Bell;
 use super::board::{BOARDS, Sheet};
 use super::ring::{Apart, Ring};
 use crate::base::Result;
-use crate::sys::mapping::Mapping;
+use crate::sys::mapping::{self, Mapping};
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64};
 use crate::{ensure, error};
 
@@ -84,6 +84,13 @@ impl Segment {
         let index = usize::from(rank) * (1 + self.lanes) + number;
         // SAFETY: it lies within the mapping, and a ring is made to be shared.
         unsafe { &*self.mapping.address().add(self.rings_start).cast::<Ring>().add(index) }
+    }
+
+    /// A ring that is about to be busy. A page fault costs as much as ten messages, so all are taken at once.
+    pub fn lane(&self, rank: u16, number: usize) -> &Ring {
+        let ring = self.ring(rank, number);
+        mapping::populate(ring);
+        ring
     }
 
     pub fn sheets(&self, rank: u16) -> &[Sheet; BOARDS] {
