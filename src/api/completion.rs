@@ -134,23 +134,29 @@ fn any(
     flag: &mut bool,
     status: &mut Option<Status>,
 ) -> Result {
-    let mut active = SmallVec::<[RequestId; 64]>::new();
-    // A program that drains a long array one request at a time should not have all of it checked each time.
-    for (at, &request) in requests.iter().enumerate() {
-        match operation_of(rt, request)? {
-            Some(id) if rt.engine.is_done(id) => {
-                (*index, *flag) = (Some(at), true);
-                return family.conclude(rt, &mut requests[at], status.insert(Status::INACTIVE));
+    let (engine, mut has_tested) = (&rt.engine, false);
+    loop {
+        let (mut has_active, before) = (false, engine.completions());
+        // A program that drains a long array one request at a time should not have all of it checked each time.
+        for (at, &request) in requests.iter().enumerate() {
+            match operation_of(rt, request)? {
+                Some(id) if engine.is_done(id) => {
+                    (*index, *flag) = (Some(at), true);
+                    return family.conclude(rt, &mut requests[at], status.insert(Status::INACTIVE));
+                }
+                id => has_active |= id.is_some(),
             }
-            id => active.extend(id),
+        }
+        if !has_active {
+            (*flag, *status) = (true, Some(Status::INACTIVE));
+            return Ok(());
+        } else if family == Family::Wait {
+            let active = requests.iter().filter_map(|&request| operation_of(rt, request).ok()?);
+            engine.wait_for_any(&SmallVec::<[_; 64]>::from_iter(active));
+        } else if std::mem::replace(&mut has_tested, true) || !engine.test(|| engine.completions() != before) {
+            return Ok(());
         }
     }
-    if active.is_empty() {
-        (*flag, *status) = (true, Some(Status::INACTIVE));
-    } else if family.until_any(rt, &active) {
-        return any(rt, family, requests, index, flag, status);
-    }
-    Ok(())
 }
 
 fn some(

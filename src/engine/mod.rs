@@ -47,6 +47,7 @@ pub struct Engine {
     pub spare: Spare,
     state: RefCell<State>,
     pace: Cell<wait::Pace>,
+    fruitless_tests: Cell<u32>,
     signals: helper::Signals,
     /// The program allows its callbacks to run on any thread.
     pub thread_multiple: Cell<bool>,
@@ -94,6 +95,7 @@ impl Engine {
             spare: Spare::default(),
             state: RefCell::default(),
             pace: Cell::default(),
+            fruitless_tests: Cell::new(0),
             signals: helper::Signals::default(),
             thread_multiple: Cell::new(false),
         }

@@ -17,6 +17,9 @@ const LONG_YIELD: Duration = Duration::from_millis(1);
 const WITHOUT_YIELDS: Duration = Duration::from_millis(20);
 /// The fruitless tests after which we nudge the peers that are not reading.
 const TESTS_PER_NUDGE: u32 = 1 << 12;
+/// The same for yielding a crowded core. So many cost less than the yield, which a program that works between its
+/// tests would otherwise pay each time.
+const TESTS_PER_YIELD: u32 = 16;
 /// The steps of progress that a test makes at most.
 const STEPS_PER_TEST: usize = 64;
 
@@ -29,7 +32,6 @@ pub(super) struct Pace {
     /// How long a waiter stays awake.
     patience: Duration,
     no_yields_until: Option<Instant>,
-    fruitless_tests: u32,
 }
 
 impl Pace {
@@ -226,16 +228,25 @@ impl Engine {
     }
 
     /// A program that polls is waiting too.
-    #[inline(never)]
+    #[inline(always)]
     fn note_fruitless_test(&self) {
-        let mut pace = self.pace.get();
-        pace.fruitless_tests = pace.fruitless_tests.wrapping_add(1);
-        self.pace.set(pace);
-        let crowded = self.is_crowded();
-        if pace.fruitless_tests.is_multiple_of(if crowded { TESTS_PER_NUDGE / 16 } else { TESTS_PER_NUDGE }) {
+        self.fruitless_tests.update(|tests| tests.wrapping_add(1));
+        if self.fruitless_tests.get().is_multiple_of(TESTS_PER_YIELD) {
+            self.pause_tests();
+        }
+    }
+
+    #[inline(never)]
+    fn pause_tests(&self) {
+        if self.fruitless_tests.get().is_multiple_of(TESTS_PER_NUDGE) {
             self.state().nudge_absent_peers();
         }
-        if crowded {
+        self.share_core();
+    }
+
+    /// Gives other ranks a turn, if they need our core.
+    pub fn share_core(&self) {
+        if self.is_crowded() {
             self.unlocked(std::thread::yield_now);
         }
     }

@@ -10,8 +10,8 @@ use crate::base::args::{Array, ArrayOut};
 use crate::base::{Error, Result};
 use crate::error;
 
-/// Long enough that completing a usual number of requests allocates nothing.
-type Short<T> = SmallVec<[T; 128]>;
+/// Polling a few requests allocates nothing. A longer inline part would cost every call more to move.
+type Short<T> = SmallVec<[T; 16]>;
 
 /// The caller's array of kind `K`, with elements of type `R`.
 pub struct View<A, K, R> {

@@ -257,6 +257,7 @@ impl Window {
     #[inline(never)]
     fn make_progress(&self) {
         self.team.engine.test(|| false);
+        self.team.engine.share_core();
     }
 
     /// A window cannot be freed inside an epoch, except that of a fence, which freeing it ends as well as a fence would.
