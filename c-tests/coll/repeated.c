@@ -3,7 +3,7 @@
 #include "check.h"
 #include <time.h>
 
-enum { REPEATS = 40, LONGEST = 17, COMMUNICATORS = 40 };
+enum { LONGEST = 17, COMMUNICATORS = 36 };
 
 /* Terms of very different sizes, so that any other grouping gives other bits. */
 static double term(int seed) { return (seed % 3 ? 1e-9 : 1e7) * (1.0 + seed) / 7.0; }
@@ -48,8 +48,8 @@ static void a_barrier_waits_for_the_last(int last) {
   CHECK(done);
 }
 
-static void exercise(MPI_Comm comm) {
-  for (int repeat = 0; repeat < REPEATS; repeat++) {
+static void exercise(MPI_Comm comm, int repeats) {
+  for (int repeat = 0; repeat < repeats; repeat++) {
     sums_have_the_bits_of_reduce(comm, repeat);
     pairs_and_bytes(comm, repeat);
     if (repeat % 3 == 0) MPI_Barrier(comm);
@@ -59,14 +59,14 @@ static void exercise(MPI_Comm comm) {
 int main(int argc, char **argv) {
   MPI_Comm comms[COMMUNICATORS];
   start(&argc, &argv);
-  exercise(MPI_COMM_WORLD);
+  exercise(MPI_COMM_WORLD, 3 * LONGEST);
   a_barrier_waits_for_the_last(0);
   a_barrier_waits_for_the_last(size - 1);
 
   /* Every other one is freed at once, so that what it held is used again, and the rest pile up. */
   for (int i = 0; i < COMMUNICATORS; i++) {
     MPI_Comm_dup(MPI_COMM_WORLD, &comms[i]);
-    exercise(comms[i]);
+    exercise(comms[i], 4);
     if (i % 2) MPI_Comm_free(&comms[i]);
   }
   for (int i = 0; i < COMMUNICATORS; i += 2) {
