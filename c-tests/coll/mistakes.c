@@ -63,6 +63,11 @@ int main(int argc, char **argv) {
   CHECK_CLASS(MPI_Allreduce(&rank, in, 1, MPI_INT, MPI_MAX, WORLD), MPI_SUCCESS);
   CHECK_EQ(in[0], size - 1);
   for (int i = 0; i < 100; i++) MPI_Barrier(WORLD);
-  CHECK_CLASS(MPI_Allreduce(out, in, 1 + wants_more, MPI_INT, MPI_MAX, WORLD), wants_more ? MPI_ERR_COUNT : MPI_ERR_TRUNCATE);
+  /* Over a network, only the ranks that exchange messages with the last one can tell. */
+  MPI_Comm host;
+  int neighbours, code = MPI_Allreduce(out, in, 1 + wants_more, MPI_INT, MPI_MAX, WORLD);
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+  MPI_Comm_size(host, &neighbours);
+  if (wants_more || neighbours == size || code != MPI_SUCCESS) CHECK_CLASS(code, wants_more ? MPI_ERR_COUNT : MPI_ERR_TRUNCATE);
   return finish();
 }
