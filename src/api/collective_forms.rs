@@ -67,8 +67,8 @@ macro_rules! collective {
             }
 
             pub unsafe fn nonblocking(rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>) -> Request {
-                // SAFETY: the module's contract.
                 let (loans, run) =
+                    // SAFETY: the module's contract.
                     unsafe { (loans(rt, Form::Nonblocking, $(&$parameter,)* comm)?, check(rt, $($parameter,)* comm)?) };
                 checked::lend_any(rt, start(rt, comm, Call::$call, run), loans)
             }
@@ -76,8 +76,8 @@ macro_rules! collective {
             pub unsafe fn persistent(
                 rt: &Runtime, $($parameter: $type,)* comm: &Rc<Comm>, _: $crate::base::Handle<$crate::base::kind::Info>,
             ) -> Request {
-                // SAFETY: the module's contract.
                 let (loans, run) =
+                    // SAFETY: the module's contract.
                     unsafe { (loans(rt, Form::Persistent, $(&$parameter,)* comm)?, check(rt, $($parameter,)* comm)?) };
                 checked::lend_any(rt, keep(rt, comm, Call::$call, run), loans)
             }

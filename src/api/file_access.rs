@@ -49,8 +49,8 @@ macro_rules! accesses {
             pub unsafe fn nonblocking(
                 rt: &Runtime, file: &Rc<File>, $($offset: i64,)? address: *mut u8, count: Result<usize>, datatype: Type,
             ) -> Result<Handle<kind::Request>> {
-                // SAFETY: the module's contract.
                 let (loans, transfer) =
+                    // SAFETY: the module's contract.
                     unsafe { (loans(rt, address, &count, &datatype), prepare(file, $($offset,)? address, count, datatype)?) };
                 checked::lend_any(rt, rt.nonblocking(transfer.start()?, Culprit::File(file.handle.get())), loans)
             }
