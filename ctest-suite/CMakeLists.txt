@@ -40,6 +40,13 @@ foreach(tool meson gdb valgrind rust)
   script(tools build-systems/use.sh ${tool})
 endforeach()
 
+script(quick endurance/endure.sh soak 3)
+script(quick endurance/endure.sh kills 12)
+script(quick endurance/endure.sh sanitizer)
+script(tools endurance/endure.sh valgrind)
+script(endurance endurance/endure.sh soak 600)
+script(endurance endurance/endure.sh kills 200)
+
 script(quick package.sh tarball)
 script(quick package.sh wheel)
 script(tools package.sh deb)

@@ -62,7 +62,8 @@ pub(super) fn join(ticket: &Ticket) -> Result<Option<Boot>> {
         None => Connection::new(local::connect(&ticket.agent).map_err(failed("reach the mpiexec that started us"))?),
     };
     // With this the agent can watch and signal us, though we may not be its child.
-    let us = pidfd_open(getpid(), PidfdFlags::empty()).ok();
+    // Debian 12's valgrind does not know the call, and complains.
+    let us = if process::is_under_valgrind() { None } else { pidfd_open(getpid(), PidfdFlags::empty()).ok() };
     let request = format!("cmd=join place={} pid={}", ticket.place, std::process::id());
     connection.send(&request, us.as_ref().map(AsFd::as_fd))?;
     let reply = connection.expect("joined")?;

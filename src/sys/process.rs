@@ -36,6 +36,10 @@ pub fn library_path() -> Option<PathBuf> {
     }
 }
 
+pub fn is_under_valgrind() -> bool {
+    std::env::var("LD_PRELOAD").is_ok_and(|libraries| libraries.contains("vgpreload_core"))
+}
+
 /// Writes out what C's streams hold.
 pub fn flush_streams() {
     // SAFETY: a null stream means all of them.
