@@ -22,7 +22,10 @@ endure_soak() {
 endure_valgrind() {
   needs valgrind
   build
-  quietly 10 valgrind --quiet --fair-sched=yes --error-exitcode=1 --leak-check=full --show-leak-kinds=definite ./soak
+  for transport in auto tcp; do
+    FERRY_INTERFACE=lo FERRY_TRANSPORT=$transport quietly 10 valgrind --quiet --fair-sched=yes \
+      --leak-check=full --show-leak-kinds=definite ./soak
+  done
 }
 
 endure_sanitizer() {

@@ -19,6 +19,8 @@ use super::proof::{Finding, Ranks, Record, Records, Verdict, judge};
 
 /// How long a rank is idle before it first leads. The ranks take up to twice this, so that few start at once.
 const FIRST_TRY: Duration = Duration::from_millis(200);
+/// In the checking mode, where a program that would run on without it may be waiting for the proof.
+const EARLY_TRY: Duration = Duration::from_millis(60);
 /// The silence after which a leader starts again, and a little longer for the ranks that it has asked.
 const RETRY: Duration = Duration::from_millis(800);
 const DEFERENCE: Duration = Duration::from_millis(1200);
@@ -125,8 +127,9 @@ impl Detective {
     }
 
     /// Our rank has seen activity.
-    pub fn reset(&mut self, now: Instant) {
-        let delay = FIRST_TRY.mul_f64(1.0 + f64::from(precedence(self.me)) / f64::from(u32::MAX));
+    pub fn reset(&mut self, now: Instant, is_checking: bool) {
+        let least = if is_checking { EARLY_TRY } else { FIRST_TRY };
+        let delay = least.mul_f64(1.0 + f64::from(precedence(self.me)) / f64::from(u32::MAX));
         (self.inquiry, self.next_try) = (None, Some(now + delay));
     }
 

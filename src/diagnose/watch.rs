@@ -61,11 +61,12 @@ impl Watch {
 
     pub(super) fn observe_at(&self, goal: Goal, now: Instant) -> Duration {
         let (rank, detective) = &mut *self.0.borrow_mut();
+        let Settings { deadlock: on_deadlock, check, .. } = *rank.engine.settings.borrow();
         let activity = rank.engine.activity();
         if rank.seen.is_none_or(|(seen, _)| seen != activity) {
             (rank.seen, rank.record) = (Some((activity, now)), None);
             rank.waits.clear();
-            detective.reset(now);
+            detective.reset(now, check);
         }
         rank.now = now;
         rank.buffer_if_lucky(goal);
@@ -80,7 +81,6 @@ impl Watch {
             return IDLE - rank.idle_time();
         }
         detective.answer(rank);
-        let Settings { deadlock: on_deadlock, check, .. } = *rank.engine.settings.borrow();
         // In MPI_Finalize, other ranks may have left, unless they wait for what we have left unfinished.
         let may_lead = !rank.host.is_leaving() || matches!(goal, Goal::Unfinished);
         if (on_deadlock != OnDeadlock::Off || check) && may_lead {

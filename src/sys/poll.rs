@@ -3,7 +3,9 @@
 
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, RawFd};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use rustix::event::epoll::Event;
 
 #[derive(Default)]
 pub struct Poll {
@@ -29,9 +31,8 @@ impl Poll {
 
     pub fn wait(mut self) -> Ready {
         let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let milliseconds = left.map_or(-1, |left| left.as_micros().div_ceil(1000).min(i32::MAX as u128) as i32);
         // SAFETY: the pointer and length are a vector's. After a failure nothing is ready, and the caller comes again.
-        unsafe { libc::poll(self.watched.as_mut_ptr(), self.watched.len() as libc::nfds_t, milliseconds) };
+        unsafe { libc::poll(self.watched.as_mut_ptr(), self.watched.len() as libc::nfds_t, milliseconds(left)) };
         let mut ready: Vec<_> = self.watched.iter().filter(|file| file.revents != 0).map(|file| file.fd).collect();
         ready.sort_unstable();
         Ready(ready)
@@ -49,6 +50,22 @@ impl Ready {
     pub fn has(&self, file: impl AsFd) -> bool {
         self.0.binary_search(&file.as_fd().as_raw_fd()).is_ok()
     }
+}
+
+/// Replaces `events` with those of an epoll set, as many as it has room for, and says how many there are. Rustix's own
+/// call leaves an unused register unset, which valgrind reports.
+pub fn wait_for_events(set: impl AsFd, events: &mut Vec<Event>, limit: Option<Duration>) -> usize {
+    let (set, room) = (set.as_fd().as_raw_fd(), events.capacity() as i32);
+    // SAFETY: an `Event` is the kernel's structure, and the kernel fills as many as it says.
+    unsafe {
+        let count = libc::epoll_wait(set, events.as_mut_ptr().cast(), room, milliseconds(limit));
+        events.set_len(count.max(0) as usize);
+    }
+    events.len()
+}
+
+fn milliseconds(limit: Option<Duration>) -> i32 {
+    limit.map_or(-1, |limit| limit.as_micros().div_ceil(1000).min(i32::MAX as u128) as i32)
 }
 
 /// Makes reads and writes of `file` fail with `WouldBlock` instead of waiting.

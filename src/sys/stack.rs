@@ -6,6 +6,9 @@ use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
 /// A return address in the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Site(usize);
@@ -33,8 +36,12 @@ static OWN_CODE: LazyLock<Range<usize>> = LazyLock::new(|| {
 
 impl Site {
     /// That of the innermost call from the program into this library.
+    #[inline(never)]
     pub fn here() -> Self {
-        Self(boundary()[1])
+        static TRAILS: LazyLock<Mutex<Trails>> = LazyLock::new(Mutex::default);
+        let anchor = 0usize;
+        let (anchor, mut trails) = (std::hint::black_box(&raw const anchor).expose_provenance(), TRAILS.lock());
+        Self(trails.follow(anchor).unwrap_or_else(|| trails.learn(anchor)))
     }
 
     /// Such as `solver+0x11a9`, which is the same in every process of the program.
@@ -64,37 +71,72 @@ impl Site {
     }
 }
 
+/// Where the return addresses lay when the stack was unwound before. The checking mode asks at every call, and to look
+/// there again is far quicker. Offsets count from a variable of [`Site::here`].
+#[derive(Default)]
+struct Trails {
+    first: Option<usize>,
+    /// By offset and return address: the offset of the next, unless this one is the program's.
+    steps: FxHashMap<(usize, usize), Option<usize>>,
+}
+
+impl Trails {
+    fn follow(&self, anchor: usize) -> Option<usize> {
+        let mut offset = self.first?;
+        loop {
+            // SAFETY: each return address that was found again has shown that the next frame is there.
+            let address = unsafe { word_at(anchor + offset) };
+            match *self.steps.get(&(offset, address))? {
+                Some(next) => offset = next,
+                None => return Some(address),
+            }
+        }
+    }
+
+    fn learn(&mut self, anchor: usize) -> usize {
+        let mut trail = Vec::new();
+        walk(|frame| {
+            let (slot, address) = (frame.sp().addr().wrapping_sub(size_of::<usize>()), frame.ip().addr());
+            trail.extend(slot.checked_sub(anchor).map(|offset| (offset, address)));
+            OWN_CODE.contains(&address)
+        });
+        // SAFETY: the words lie between our frame and a caller's. Not all processors keep return addresses there.
+        if trail.iter().all(|&(offset, address)| unsafe { word_at(anchor + offset) } == address) {
+            self.first = trail.first().map(|step| step.0);
+            let offsets = trail.iter().skip(1).map(|step| Some(step.0)).chain([None]);
+            self.steps.extend(trail.iter().copied().zip(offsets));
+        }
+        trail.last().map_or(0, |step| step.1)
+    }
+}
+
+unsafe fn word_at(address: usize) -> usize {
+    // SAFETY: the caller's promise that it is on the stack.
+    unsafe { std::ptr::with_exposed_provenance::<usize>(address).read_volatile() }
+}
+
 /// The exported function of ours that this thread is in.
 pub fn entry_point() -> Option<String> {
-    ask_loader(boundary()[0])?.2
+    let mut outermost = 0;
+    walk(|frame| OWN_CODE.contains(&frame.ip().addr()).then(|| outermost = frame.ip().addr()).is_some());
+    ask_loader(outermost)?.2
 }
 
 /// From a signal handler of ours: the sites that led to the interrupted call, innermost first, if it was one of ours.
 pub fn interrupted_callers() -> Option<Vec<Site>> {
     const DEEPEST: usize = 256;
     let mut frames = Vec::new();
-    walk(|address| (frames.push(address), frames.len() < DEEPEST).1);
+    walk(|frame| (frames.push(frame.ip().addr()), frames.len() < DEEPEST).1);
     let is_own = |address: &usize| OWN_CODE.contains(address);
     let handler = frames.iter().take_while(|address| is_own(address)).count();
     let entry = frames.iter().rposition(is_own).filter(|&entry| entry > handler)?;
     Some(frames[entry + 1..].iter().filter(|&&address| address != 0).copied().map(Site).collect())
 }
 
-/// The addresses in the last frame of ours, and in the one that called it.
-fn boundary() -> [usize; 2] {
-    let mut found = [0; 2];
-    walk(|address| {
-        let is_own = OWN_CODE.contains(&address);
-        found[usize::from(!is_own)] = address;
-        is_own
-    });
-    found
-}
-
 /// Visits this thread's frames, innermost first, for as long as `visit` says.
-fn walk(mut visit: impl FnMut(usize) -> bool) {
+fn walk(visit: impl FnMut(&backtrace::Frame) -> bool) {
     // SAFETY: the unwinder of Linux needs no lock.
-    unsafe { backtrace::trace_unsynchronized(|frame| visit(frame.ip().addr())) }
+    unsafe { backtrace::trace_unsynchronized(visit) }
 }
 
 /// The file that holds an address, where that is loaded, and the exported symbol around the address.

@@ -7,14 +7,16 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};
+use std::time::Duration;
 
-use rustix::event::{Timespec, epoll};
+use rustix::event::epoll;
 
 use super::shm::Control;
 use crate::sys;
+use crate::sys::poll::wait_for_events;
 
 /// How long after its last poll the program is taken to be away.
-const TICK_NANOSECONDS: i64 = 5_000_000;
+const TICK: Duration = Duration::from_millis(5);
 /// The tick doubles, at most so often, while wake-ups bring no poll: the process is short of a core, and more would
 /// only make that worse.
 const MOST_DOUBLINGS: u32 = 6;
@@ -67,9 +69,8 @@ impl Watcher {
         let (mut polls_at_wake, mut doublings) = (0, 0);
         loop {
             let polls = self.polls.load(Relaxed);
-            events.clear();
-            let limit = (!is_armed).then_some(Timespec { tv_sec: 0, tv_nsec: TICK_NANOSECONDS << doublings });
-            if epoll::wait(&self.trigger, rustix::buffer::spare_capacity(&mut events), limit.as_ref()) == Ok(1) {
+            let limit = (!is_armed).then_some(TICK * (1 << doublings));
+            if wait_for_events(&self.trigger, &mut events, limit) == 1 {
                 let now = self.polls.load(Relaxed);
                 doublings = if now == polls_at_wake { MOST_DOUBLINGS.min(doublings + 1) } else { 0 };
                 (is_armed, polls_at_wake) = (false, now);

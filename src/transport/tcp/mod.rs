@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rustix::event::{Timespec, epoll};
+use rustix::event::epoll;
 
 pub use card::Card;
 pub use connector::Connector;
@@ -32,6 +32,7 @@ use super::{Link, Packet};
 use crate::base::{Peer, Result};
 use crate::boot::failed;
 use crate::datatype::Buffer;
+use crate::sys::poll::wait_for_events;
 use crate::sys::socket;
 use crate::wire::{Header, Kind, Place};
 use frame::{Frame, MAX_PAYLOAD, PREFIX};
@@ -217,8 +218,7 @@ impl Streams {
             }
         }
         if self.ready.is_empty() {
-            let now = Timespec::default();
-            let _ = epoll::wait(&self.watcher.ready, rustix::buffer::spare_capacity(&mut self.ready), Some(&now));
+            wait_for_events(&self.watcher.ready, &mut self.ready, Some(std::time::Duration::ZERO));
         }
         while self.current.is_none()
             && let Some(epoll::Event { flags, data, .. }) = self.ready.pop()

@@ -9,8 +9,7 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use rustix::buffer::spare_capacity;
-use rustix::event::{Timespec, epoll};
+use rustix::event::epoll;
 use rustix::io::Errno;
 use rustix::net::{self, RecvFlags, SendFlags, SocketAddrAny, SocketFlags};
 
@@ -21,6 +20,7 @@ use super::handshake::{Handshake, Identity, Name, Stage};
 use crate::base::Settings;
 use crate::base::settings::Carrier;
 use crate::boot::random;
+use crate::sys::poll::wait_for_events;
 use crate::sys::socket;
 
 /// An address has this long to answer before the next one is tried beside it.
@@ -113,7 +113,7 @@ impl Worker {
         loop {
             let is_quiet = self.calls.is_empty() && self.attempts.is_empty();
             let limit = if is_quiet { self.timeout / 10 } else { TICK.saturating_sub(last_tick.elapsed()) };
-            let _ = epoll::wait(&self.set, spare_capacity(&mut ready), Timespec::try_from(limit).ok().as_ref());
+            wait_for_events(&self.set, &mut ready, Some(limit));
             if is_quiet {
                 last_tick = Instant::now();
             }
