@@ -29,6 +29,7 @@ crate::scenarios! {
     sends_are_buffered_beside_idle_threads,
     a_setting_keeps_the_job_alive,
     quit_says_what_each_rank_waits_for,
+    quit_describes_what_cannot_be_proven,
     so_does_the_timeout_with_detection_off,
     lucky_sends_are_buffered_with_one_warning,
     buffering_has_a_limit,
@@ -216,6 +217,18 @@ fn quit_says_what_each_rank_waits_for() {
     let expected = "mpiexec: rank 0: not waiting in MPI: computing, polling or stopped\n\
         mpiexec: ranks 1-2: MPI_Recv at @RECEIVE in receive, receiving from rank 0 (tag 3, MPI_COMM_WORLD)\n";
     reports(running.finish().succeeds(), PROGRAM, expected);
+}
+
+fn quit_describes_what_cannot_be_proven() {
+    let running = stuck(2, "unprovable").start();
+    running.until(|so_far| so_far.out.lines().count() == 2);
+    let outcome = running.until(|so_far| {
+        running.signal(SIGQUIT);
+        so_far.err.contains("MPI_Wait") && so_far.err.contains("children")
+    });
+    let generalized = "MPI_Wait at @GENERALIZED in unprovable, for MPI_Grequest_complete on a generalized request\n";
+    let afar = "MPI_Recv at @AFAR in unprovable, receiving from rank 0 (tag 4, children)\n";
+    reports(reports(outcome, PROGRAM, generalized), PROGRAM, afar);
 }
 
 fn so_does_the_timeout_with_detection_off() {

@@ -36,8 +36,12 @@ impl Crash {
             self.fault.address,
             self.earlier.map_or_else(|| self.argument(), |need| pending_buffer(host, need)),
         );
-        let callers = self.call.iter().flat_map(|call| &call.callers).take(FRAMES);
-        text.extend(callers.map(|caller| format!("  called from {}\n", caller.locate())));
+        for caller in self.call.iter().flat_map(|call| &call.callers).take(FRAMES).map(|caller| caller.locate()) {
+            text += &format!("  called from {caller}\n");
+            if caller.ends_with(" in main") || caller.starts_with("main+") {
+                break;
+            }
+        }
         text
     }
 

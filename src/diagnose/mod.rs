@@ -17,6 +17,7 @@ pub use crash::{Crash, Interrupted};
 pub use watch::Watch;
 
 use crate::base::fold::Remark;
+use crate::engine::RequestId;
 use crate::group::Group;
 use crate::sys::stack::Site;
 use crate::wire::Context;
@@ -30,6 +31,8 @@ pub trait Host {
     fn site(&self) -> Site;
     /// Whose context it is, if the program still holds that.
     fn owner(&self, context: Context) -> Option<Owner>;
+    /// Whether one of these is a generalized request that is not complete.
+    fn has_generalized(&self, ids: &[RequestId]) -> bool;
     /// Whether the program may call MPI from several threads at once.
     fn allows_threads(&self) -> bool;
     /// Whether we know of processes outside our job.

@@ -198,6 +198,10 @@ impl Host for Simulated {
         })
     }
 
+    fn has_generalized(&self, _: &[RequestId]) -> bool {
+        false
+    }
+
     fn allows_threads(&self) -> bool {
         false
     }

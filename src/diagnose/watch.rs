@@ -113,7 +113,13 @@ impl Rank {
             self.waits.len() - 1
         });
         let wait = &self.waits[index];
-        self.host.answer_launcher(&|| self.describe(wait).remark(&wait.site.locate()));
+        self.host.answer_launcher(&|| {
+            let mut description = self.describe(wait);
+            if matches!(goal, Goal::All(ids) | Goal::Any(ids) if self.host.has_generalized(ids)) {
+                description.detail = Some("for MPI_Grequest_complete on a generalized request".to_string().into());
+            }
+            description.remark(&wait.site.locate())
+        });
     }
 
     fn describe(&self, wait: &Wait) -> Description {

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Call, Phase, RUNTIME, Runtime};
+use super::{Call, Operation, Phase, RUNTIME, Runtime};
 use crate::base::fold::Remark;
 use crate::base::{Peer, Result, mpi};
 use crate::coll::Team;
 use crate::comm::{CONTEXTS_PER_TEAM, Comm};
 use crate::diagnose::{Borrower, Checker, Crash, Host, Interrupted, Owner, Watch};
+use crate::engine::RequestId;
 use crate::sys::crash::{self, Fault};
 use crate::sys::process::{self, flush_streams};
 use crate::sys::stack::{self, Site};
@@ -90,8 +91,12 @@ struct Own(&'static Runtime);
 impl Host for Own {
     /// A callback or another thread may have made a call since ours began, so the stack knows better.
     fn call(&self) -> String {
-        let entry = stack::entry_point().map(|name| name.trim_start_matches('P').to_string());
-        entry.filter(|name| name.starts_with("MPI_")).unwrap_or_else(|| self.0.call.get().name.into())
+        let entry = stack::entry_point().unwrap_or_default();
+        // The loader may know it by a Fortran name in capitals.
+        match entry.trim_start_matches('P').strip_prefix("MPI_").and_then(|name| name.split_at_checked(1)) {
+            Some((initial, rest)) => format!("MPI_{initial}{}", rest.to_lowercase()),
+            None => self.last_call().into(),
+        }
     }
 
     fn last_call(&self) -> &'static str {
@@ -119,6 +124,12 @@ impl Host for Own {
         }
         let file = files.live().into_iter().filter_map(|it| files.get(it).ok()).find(|it| owns(&it.team))?;
         Some(owner(&file.team, format!("the file {}", file.descriptor), false))
+    }
+
+    fn has_generalized(&self, ids: &[RequestId]) -> bool {
+        let is_awaited = |id: RequestId| ids.contains(&id) && !self.0.engine.is_done(id);
+        let mut requests = self.0.requests.live().into_iter().filter_map(|it| self.0.requests.get(it).ok());
+        requests.any(|it| matches!(it.operation, Operation::Generalized(_)) && it.active.is_some_and(is_awaited))
     }
 
     /// A session is told that it may, unless it asks for less.

@@ -106,6 +106,28 @@ static void abandoned(void) {
     if (rank == 0) MPI_Ibarrier(WORLD, &request);
 }
 
+static int query(void *state, MPI_Status *status) { return state || !status; }
+static int discard(void *state) { return state != NULL; }
+static int cancel(void *state, int is_complete) { return state && is_complete; }
+
+/* Rank 0 waits for a generalized request, and rank 1 for a process of another job, which waits for rank 1. */
+static void unprovable(void) {
+    MPI_Request request;
+    MPI_Comm other;
+    char program[4096] = "";
+    MPI_Comm_get_parent(&other);
+    if (other == MPI_COMM_NULL && rank == 0) {
+        MPI_Grequest_start(query, discard, cancel, NULL, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE); /* GENERALIZED */
+    }
+    if (other == MPI_COMM_NULL && readlink("/proc/self/exe", program, sizeof program - 1) > 0) {
+        MPI_Comm_spawn(program, (char *[]){"unprovable", NULL}, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, &other, MPI_ERRCODES_IGNORE);
+        MPI_Comm_set_name(other, "children");
+    }
+    puts("started");
+    MPI_Recv(&word, 1, MPI_INT, 0, 4, other, MPI_STATUS_IGNORE); /* AFAR */
+}
+
 /* The holder of the lock computes, while the other rank waits for it. */
 static void slow_holder(void) {
     MPI_Win win = window();
@@ -213,6 +235,7 @@ int main(int argc, char **argv) {
     CASE(ring) CASE(wrong_tag) CASE(barriers) CASE(wildcards) CASE(cycle) CASE(synchronous)
     CASE(slow) CASE(no_deadlock) CASE(threads) CASE(lucky) CASE(late_main) CASE(lucky_beside_a_pool)
     CASE(locks) CASE(epochs) CASE(unready) CASE(detach) CASE(files) CASE(abandoned) CASE(slow_holder)
+    CASE(unprovable)
     MPI_Finalize(); /* FINALIZE */
     return 0;
 }
