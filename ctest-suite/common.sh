@@ -32,7 +32,7 @@ holds() {
 use_network() {
   local cluster=$suite/../scripts/cluster
   case ${1-} in
-    '') launcher=(mpiexec) ;;
+    '') ;;
     tcp) launcher=(env FERRY_TRANSPORT=tcp mpiexec) ;;
     ofi-*) needs libfabric1 && launcher=(env FERRY_TRANSPORT=ofi "FI_PROVIDER=${1#ofi-}" mpiexec) ;;
     hosts) needs iproute2 && launcher=("$cluster" 3 mpiexec --host 'h1:1,h2:2,h3:1') ;;
@@ -41,7 +41,7 @@ use_network() {
     *) fail "$1 is not tcp, ofi-PROVIDER, hosts, ssh or slurm" ;;
   esac
 }
-use_network
+launcher=(mpiexec)
 
 # launch RANKS COMMAND...: runs a job, which writes to the file `output`, and fails unless each rank loaded Ferry.
 launch() {
