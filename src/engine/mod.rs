@@ -22,6 +22,7 @@ pub mod sim;
 mod substitute;
 mod task;
 mod wait;
+mod yielding;
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::VecDeque;
@@ -47,6 +48,7 @@ pub struct Engine {
     pub spare: Spare,
     state: RefCell<State>,
     pace: Cell<wait::Pace>,
+    yielding: yielding::Yielding,
     fruitless_tests: Cell<u32>,
     signals: helper::Signals,
     /// The program allows its callbacks to run on any thread.
@@ -95,6 +97,7 @@ impl Engine {
             spare: Spare::default(),
             state: RefCell::default(),
             pace: Cell::default(),
+            yielding: yielding::Yielding::default(),
             fruitless_tests: Cell::new(0),
             signals: helper::Signals::default(),
             thread_multiple: Cell::new(false),

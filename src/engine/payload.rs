@@ -85,7 +85,7 @@ unsafe fn store_parts(
                     let (left, right) = if fold.arrival_first { (from, other) } else { (other, from) };
                     (fold.kernel.apply)(left, right, to.add(at), part / fold.kernel.element);
                 }
-                (None, Some(to)) if gauge.is_some_and(Gauge::is_streamed) => copy::from_memory(from, to.add(at), part),
+                (None, Some(to)) if gauge.is_some_and(Gauge::is_cold) => copy::cold(from, to.add(at), part),
                 _ => buffer.unpack(at, from, part),
             }
         }

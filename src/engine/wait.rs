@@ -11,10 +11,6 @@ use crate::transport::shm::{Outlet, Ticket};
 /// The first sleep is short, since a sender's unfenced ring may miss it, and since peers are nudged after each.
 const FIRST_NAP: Duration = Duration::from_millis(1);
 const LONGEST_NAP: Duration = Duration::from_millis(250);
-/// Two yields this long, one soon after the other, gave the core to something that computes. A sleeper is run as soon
-/// as it is woken and a yielder is not, so for a while we sleep in place of yielding.
-const LONG_YIELD: Duration = Duration::from_millis(1);
-const WITHOUT_YIELDS: Duration = Duration::from_millis(20);
 /// The fruitless tests after which we nudge the peers that are not reading.
 const TESTS_PER_NUDGE: u32 = 1 << 12;
 /// The same for yielding a crowded core. So many cost less than the yield, which a program that works between its
@@ -31,7 +27,6 @@ pub(super) struct Pace {
     spins: u32,
     /// How long a waiter stays awake.
     patience: Duration,
-    no_yields_until: Option<Instant>,
 }
 
 impl Pace {
@@ -45,12 +40,7 @@ impl Pace {
         };
         // Over a network an answer takes longer to come, and so does waking up.
         let factor = if has_link && !crowded { 5 } else { 1 };
-        Self {
-            glances,
-            spins,
-            patience: Duration::from_micros(settings.spin_microseconds.saturating_mul(factor)),
-            ..Self::default()
-        }
+        Self { glances, spins, patience: Duration::from_micros(settings.spin_microseconds.saturating_mul(factor)) }
     }
 }
 
@@ -138,7 +128,7 @@ impl Engine {
             if self.state().watch.is_urgent() {
                 self.tell_observer(goal);
             }
-            if !self.yield_core(&mut idle) && !done() {
+            if !self.yield_core(&mut idle, goal) && !done() {
                 self.sleep(&mut idle, goal, done);
             }
             // Another thread may have done our work while the lock was free.
@@ -163,23 +153,22 @@ impl Engine {
     }
 
     /// Lets others have the core and the lock for a moment, unless it is time to sleep.
-    fn yield_core(&self, idle: &mut Idle) -> bool {
+    #[inline(always)]
+    fn yield_core(&self, idle: &mut Idle, goal: Goal) -> bool {
         // With many ranks on a core, a few turns round them all outlast the patience.
         const LEAST_YIELDS: u32 = 4;
-        let (pace, now) = (self.pace.get(), Instant::now());
-        let is_tired = idle.yields >= LEAST_YIELDS && now - *idle.since.get_or_insert(now) >= pace.patience;
-        if is_tired || pace.no_yields_until.is_some_and(|until| now < until) {
+        idle.yields += 1;
+        if idle.yields == 1 && self.try_untimed_yield() {
+            return true;
+        }
+        // A whole turn round the core has brought no message, so we are out of step with its sender. Being woken puts
+        // us behind that in the kernel's queue, where further yields would keep our place.
+        if idle.yields > 1 && matches!(goal, Goal::All(_)) && self.is_crowded() {
             return false;
         }
-        idle.yields += 1;
-        self.unlocked(std::thread::yield_now);
-        let after = Instant::now();
-        if after - now > LONG_YIELD {
-            let is_second = pace.no_yields_until.is_some_and(|until| now < until + LONG_YIELD);
-            let until = if is_second { after + WITHOUT_YIELDS } else { after };
-            self.pace.set(Pace { no_yields_until: Some(until), ..self.pace.get() });
-        }
-        true
+        let now = Instant::now();
+        let is_tired = idle.yields > LEAST_YIELDS && now - *idle.since.get_or_insert(now) >= self.pace.get().patience;
+        !is_tired && self.try_yield(now)
     }
 
     fn sleep(&self, idle: &mut Idle, goal: Goal, done: &mut dyn FnMut() -> bool) {
@@ -247,7 +236,7 @@ impl Engine {
     /// Gives other ranks a turn, if they need our core.
     pub fn share_core(&self) {
         if self.is_crowded() {
-            self.unlocked(std::thread::yield_now);
+            self.unlocked(rustix::thread::sched_yield);
         }
     }
 

@@ -84,12 +84,12 @@ pub unsafe fn streaming(from: *const u8, to: *mut u8, len: usize) {
     }
 }
 
-/// Copies bytes that no cache holds. The CPU fetches ahead afresh in each page, and reading two halves at once hides
+/// Copies from or to lines that no cache holds. The CPU fetches ahead afresh in each page, and reading two halves at once hides
 /// the slow start of one behind the other.
 ///
 /// # Safety
 /// As for `ptr::copy_nonoverlapping`.
-pub unsafe fn from_memory(from: *const u8, to: *mut u8, len: usize) {
+pub unsafe fn cold(from: *const u8, to: *mut u8, len: usize) {
     #[target_feature(enable = "avx")]
     unsafe fn halves(from: *const u8, to: *mut u8, half: usize) {
         for line in (0..half).step_by(LINE) {

@@ -3,12 +3,21 @@
 use std::fs;
 use std::path::Path;
 
-use rustix::thread::{CpuSet, sched_getaffinity};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 /// The CPUs in the calling thread's affinity mask, ascending. Empty if the kernel will not say.
 pub fn allowed() -> Vec<usize> {
     let mask = sched_getaffinity(None).unwrap_or_default();
     (0..CpuSet::MAX_CPU).filter(|&cpu| mask.is_set(cpu)).collect()
+}
+
+/// Moves the calling thread to a CPU that it may use, and leaves the kernel free to move it again.
+pub fn move_to(cpu: usize) {
+    if let Some(mask) = sched_getaffinity(None).ok().filter(|mask| mask.is_set(cpu)) {
+        let mut only = CpuSet::new();
+        only.set(cpu);
+        _ = sched_setaffinity(None, &only).and_then(|()| sched_setaffinity(None, &mask));
+    }
 }
 
 /// Whether `ranks` processes that share `cpus` CPUs must take turns.

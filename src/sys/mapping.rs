@@ -25,10 +25,10 @@ impl Mapping {
     }
 }
 
-/// Has the kernel map all the pages of a page-aligned value now, if it is new enough to know how.
-pub fn populate<T>(value: &T) {
+/// Has the kernel map these pages now, if it is new enough to know how.
+pub fn populate(start: *mut u8, len: usize) {
     // SAFETY: this advice changes no byte.
-    let _ = unsafe { madvise(ptr::from_ref(value).cast_mut().cast(), size_of::<T>(), Advice::LinuxPopulateWrite) };
+    let _ = unsafe { madvise(start.cast(), len, Advice::LinuxPopulateWrite) };
 }
 
 impl Drop for Mapping {

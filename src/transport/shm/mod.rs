@@ -16,6 +16,7 @@ mod segment;
 mod tests;
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
 use std::os::fd::OwnedFd;
 
 pub use bell::{Bell, Ticket};
@@ -25,11 +26,13 @@ pub use gauge::Gauge;
 pub use heap::{GRAIN, Heap};
 pub use segment::Control;
 
+use rustc_hash::FxBuildHasher;
+
 use super::Packet;
 use crate::base::{Peer, Result, Settings};
 use crate::datatype::Buffer;
 use crate::sys::sync::Ordering::*;
-use crate::sys::{copy, futex};
+use crate::sys::{copy, cpus, futex};
 use crate::wire::{Header, Kind};
 use packer::{LONG_PAYLOAD, Packer};
 use ring::{Found, MAX_PAYLOAD, Reader, Writer};
@@ -54,6 +57,7 @@ pub struct Shm {
     readers: Vec<Reader<'static>>,
     turn: usize,
     single_copy: bool,
+    cpus: Vec<usize>,
     pub heap: Heap,
 }
 
@@ -69,8 +73,10 @@ impl Shm {
         control.pid.store(std::process::id(), Relaxed);
         control.address.store(segment.address() as u64, Relaxed);
         control.cookie.store(RandomState::new().hash_one(rank), Relaxed);
+        let cpus = cpus::allowed();
+        control.cpus.store(FxBuildHasher.hash_one(&cpus), Relaxed);
         let (readers, heap) = (vec![Reader::new(segment.ring(rank, 0))], Heap::new(segment, rank));
-        Ok(Self { segment, peers: peers.into(), rank, readers, turn: 0, single_copy: settings.single_copy, heap })
+        Ok(Self { segment, peers: peers.into(), rank, readers, turn: 0, single_copy: settings.single_copy, cpus, heap })
     }
 
     /// Our own.
@@ -81,6 +87,19 @@ impl Shm {
     /// A peer's place among the host's ranks.
     pub fn rank_of(&self, peer: Peer) -> Option<u16> {
         self.peers.binary_search(&peer).ok().map(|rank| rank as u16)
+    }
+
+    /// The CPU that falls to us if the ranks that may use the same ones share them out in blocks, unless we are on it.
+    /// The kernel takes tenths of a second to even out ranks that yield, and it parts neighbours.
+    pub fn home(&self) -> Option<usize> {
+        let ours = self.control().cpus.load(Relaxed);
+        let alike =
+            |ranks: Range<u16>| ranks.filter(|&rank| self.segment.control(rank).cpus.load(Relaxed) == ours).count();
+        let (before, others) = (alike(0..self.rank), alike(self.rank..self.peers.len() as u16));
+        self.cpus
+            .get(before * self.cpus.len() / (before + others))
+            .copied()
+            .filter(|&cpu| cpu != rustix::thread::sched_getcpu())
     }
 
     /// The way to a peer, if it is on this host. Ask once for each peer.
@@ -121,7 +140,7 @@ impl Shm {
     #[cold]
     fn follow(&mut self, lane: usize) {
         self.consume();
-        self.readers.push(Reader::new(self.segment.lane(self.rank, lane)));
+        self.readers.push(Reader::new(self.segment.ring(self.rank, lane)));
     }
 
     #[inline(always)]
@@ -223,13 +242,14 @@ impl Outlet {
         let (len, packer) = (payload.len(), &mut self.packer);
         // Where ranks take turns on the cores, every line is cold and a probe tells nothing.
         let is_crowded = self.segment.lanes == 0;
-        let is_in_parts = self.writer.is_alone() && header.kind != Kind::Data;
-        let part = if is_in_parts { (len / PARTS).next_power_of_two().max(LONG_PAYLOAD) } else { len };
+        let is_piece = header.kind == Kind::Data;
+        let part =
+            if self.writer.is_alone() && !is_piece { (len / PARTS).next_power_of_two().max(LONG_PAYLOAD) } else { len };
         // SAFETY: the ring gives room for `len` bytes and a gauge, and no one else writes to a lane.
         let write = |packer: &Packer, start: usize, to, gauge: *const Gauge| unsafe {
             let end = len.min(start + part);
             packer.pack(payload, start..end, to);
-            (*gauge).set(end, packer.is_streaming());
+            (*gauge).set(end, packer.is_streaming() || is_piece);
         };
         let place = self.writer.try_write(self.from, header, len, |to, gauge| {
             if !is_crowded {
@@ -254,7 +274,7 @@ impl Outlet {
                 {
                     return;
                 }
-                self.writer = Writer::new(self.segment.lane(self.to, lane as usize), true);
+                self.writer = Writer::new(self.segment.ring(self.to, lane as usize), true);
             }
         }
         self.until_lane -= 1;

@@ -12,17 +12,24 @@ use crate::sys::sync::{AtomicBool, AtomicU16, AtomicU64, Handed, Ordering::*};
 use crate::wire::Header;
 
 const SLOTS: u32 = if cfg!(loom) { 2 } else { 512 };
-const BYTES: u32 = if cfg!(loom) { 128 } else { 256 << 10 };
 const LINE: u32 = 64;
 /// The longest payload that fits beside its header.
 pub const INLINE: usize = copy::SHORT;
-/// Small enough that the writer fills several while the reader empties one.
 pub const MAX_PAYLOAD: usize = 64 << 10;
+/// A ring has room for the writer to fill several payloads while the reader empties one.
+pub const LEAST_BYTES: usize = 4 * MAX_PAYLOAD;
+
+#[derive(Clone, Copy)]
+pub struct Ring<'a> {
+    head: &'a Head,
+    bytes: *mut u8,
+    /// Of the bytes. It is a power of two.
+    len: u32,
+}
 
 #[repr(C)]
 #[cfg_attr(not(loom), repr(align(4096)))]
-pub struct Ring {
-    bytes: Handed<[u8; BYTES as usize]>,
+pub struct Head {
     slots: [Slot; SLOTS as usize],
     /// The end of what writers have claimed, where there are many.
     claimed: Apart<AtomicU64>,
@@ -66,37 +73,49 @@ struct Position {
 impl Position {
     /// Where a payload of `len` starts in the ring of bytes, and the position after its packet.
     #[inline(always)]
-    fn advance(self, len: usize) -> (usize, Self) {
+    fn advance(self, len: usize, ring: &Ring) -> (usize, Self) {
         let slot = self.slot.wrapping_add(1);
         if len <= INLINE {
             return (0, Self { slot, ..self });
         }
         let size = (len as u32).next_multiple_of(LINE);
-        let room = BYTES - self.byte % BYTES;
+        let room = ring.len - ring.offset(self.byte) as u32;
         let start = if size <= room { self.byte } else { self.byte.wrapping_add(room) };
-        ((start % BYTES) as usize, Self { slot, byte: start.wrapping_add(size) })
+        (ring.offset(start), Self { slot, byte: start.wrapping_add(size) })
     }
 
     #[inline(always)]
-    fn is_within_a_lap_of(self, consumed: Self) -> bool {
-        self.slot.wrapping_sub(consumed.slot) <= SLOTS && self.byte.wrapping_sub(consumed.byte) <= BYTES
+    fn is_within_a_lap_of(self, consumed: Self, ring: &Ring) -> bool {
+        self.slot.wrapping_sub(consumed.slot) <= SLOTS && self.byte.wrapping_sub(consumed.byte) <= ring.len
     }
 }
 
-impl Ring {
+impl<'a> Ring<'a> {
+    /// # Safety
+    /// The bytes last as long as the head, and everyone who uses that passes the same ones.
+    pub unsafe fn new(head: &'a Head, bytes: *mut u8, len: usize) -> Self {
+        assert!(len.is_power_of_two() && len >= LEAST_BYTES);
+        Self { head, bytes, len: len as u32 }
+    }
+
     #[inline(always)]
-    fn slot(&self, at: Position) -> &Slot {
-        &self.slots[(at.slot % SLOTS) as usize]
+    fn offset(&self, byte: u32) -> usize {
+        (byte & (self.len - 1)) as usize
+    }
+
+    #[inline(always)]
+    fn slot(&self, at: Position) -> &'a Slot {
+        &self.head.slots[(at.slot % SLOTS) as usize]
     }
 
     fn consumed(&self) -> Position {
         // Pairs with the store in `Reader::consume`: the reader has finished with what we are about to overwrite.
-        bytemuck::cast(self.consumed.0.load(Acquire))
+        bytemuck::cast(self.head.consumed.0.load(Acquire))
     }
 }
 
 pub struct Writer<'a> {
-    ring: &'a Ring,
+    ring: Ring<'a>,
     alone: bool,
     /// The end of our last packet.
     end: Position,
@@ -106,7 +125,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// `alone` promises that the ring is unused and will have no other writer.
-    pub fn new(ring: &'a Ring, alone: bool) -> Self {
+    pub fn new(ring: Ring<'a>, alone: bool) -> Self {
         Self { ring, alone, end: Position::default(), consumed: Position::default() }
     }
 
@@ -127,16 +146,13 @@ impl<'a> Writer<'a> {
     ) -> Option<T> {
         debug_assert!(len <= MAX_PAYLOAD);
         let at = if self.alone { self.claim_alone(len) } else { self.claim_among_many(len) }?;
-        let (start, end) = at.advance(len);
+        let (start, end) = at.advance(len, &self.ring);
         let slot = self.ring.slot(at);
         let entry = slot.entry.to_write();
         // SAFETY: the claim made this slot and these bytes ours until the stamp is stored.
         let filled = unsafe {
             let inline = (&raw mut (*entry).inline).cast::<u8>();
-            let filled = fill(
-                if len <= INLINE { inline } else { self.ring.bytes.to_write().cast::<u8>().add(start) },
-                inline.cast(),
-            );
+            let filled = fill(if len <= INLINE { inline } else { self.ring.bytes.add(start) }, inline.cast());
             // Field by field. A wide load of fields that were just stored must wait for all earlier stores, and the
             // last packet's are still missing the cache.
             let Header { envelope, kind, request } = header;
@@ -164,29 +180,30 @@ impl<'a> Writer<'a> {
         const SLOTS_AHEAD: u32 = 6;
         copy::prefetch_to_write(self.ring.slot(Position { slot: self.end.slot.wrapping_add(SLOTS_AHEAD), byte: 0 }));
         if (INLINE + 1..=2048).contains(&len) {
-            let lines = (0..len as u32).step_by(LINE as usize).map(|at| self.end.byte.wrapping_add(at) % BYTES);
-            lines.for_each(|at| copy::prefetch_to_write((&raw const self.ring.bytes).wrapping_byte_add(at as usize)));
+            let lines =
+                (0..len as u32).step_by(LINE as usize).map(|at| self.ring.offset(self.end.byte.wrapping_add(at)));
+            lines.for_each(|at| copy::prefetch_to_write(self.ring.bytes.wrapping_add(at)));
         }
     }
 
     /// Reads the reader's position, which costs a cache miss, only when room looks short.
     #[inline(always)]
     fn claim_alone(&mut self, len: usize) -> Option<Position> {
-        let (_, end) = self.end.advance(len);
-        if !end.is_within_a_lap_of(self.consumed) {
+        let (_, end) = self.end.advance(len, &self.ring);
+        if !end.is_within_a_lap_of(self.consumed, &self.ring) {
             self.consumed = self.ring.consumed();
         }
-        end.is_within_a_lap_of(self.consumed).then_some(self.end)
+        end.is_within_a_lap_of(self.consumed, &self.ring).then_some(self.end)
     }
 
     #[inline(always)]
     fn claim_among_many(&self, len: usize) -> Option<Position> {
-        let claimed = &self.ring.claimed.0;
+        let claimed = &self.ring.head.claimed.0;
         loop {
             let seen = claimed.load(Relaxed);
             let at: Position = bytemuck::cast(seen);
-            let (_, end) = at.advance(len);
-            if end.is_within_a_lap_of(self.ring.consumed()) {
+            let (_, end) = at.advance(len, &self.ring);
+            if end.is_within_a_lap_of(self.ring.consumed(), &self.ring) {
                 if claimed.compare_exchange(seen, bytemuck::cast(end), Relaxed, Relaxed).is_ok() {
                     return Some(at);
                 }
@@ -203,7 +220,7 @@ impl<'a> Writer<'a> {
 
     /// Asks the reader to report when it has made room.
     pub fn mark_stalled(&self) {
-        self.ring.stalled.0.store(true, SeqCst);
+        self.ring.head.stalled.0.store(true, SeqCst);
     }
 }
 
@@ -217,14 +234,14 @@ pub struct Found<'a> {
 }
 
 pub struct Reader<'a> {
-    ring: &'a Ring,
+    ring: Ring<'a>,
     at: Position,
     /// The position after the packet that `peek` last found.
     next: Position,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(ring: &'a Ring) -> Self {
+    pub fn new(ring: Ring<'a>) -> Self {
         Self { ring, at: Position::default(), next: Position::default() }
     }
 
@@ -243,11 +260,11 @@ impl<'a> Reader<'a> {
         unsafe {
             let (len, inline) = (*slot.len.to_read() as usize, (&raw const (*entry).inline).cast::<u8>());
             let start;
-            (start, self.next) = self.at.advance(len);
+            (start, self.next) = self.at.advance(len, &self.ring);
             // If another packet follows, it then crosses over while this one is handled.
             copy::prefetch_to_read(self.ring.slot(self.next));
             let gauge = (len >= LONG_PAYLOAD).then(|| &*inline.cast());
-            let payload = if len <= INLINE { inline } else { self.ring.bytes.to_read().cast::<u8>().add(start) };
+            let payload = if len <= INLINE { inline } else { self.ring.bytes.add(start) };
             Found { from: *slot.from.to_read(), header: (*entry).header, payload, len, gauge }
         }
     }
@@ -256,14 +273,14 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn consume(&mut self) -> u32 {
         self.at = self.next;
-        self.ring.consumed.0.store(bytemuck::cast(self.at), Release);
+        self.ring.head.consumed.0.store(bytemuck::cast(self.at), Release);
         self.at.slot
     }
 
     /// Whether a writer has marked itself stalled since the last call that said so.
     #[inline(always)]
     pub fn take_stall(&self) -> bool {
-        self.ring.stalled.0.load(Relaxed) && self.ring.stalled.0.swap(false, SeqCst)
+        self.ring.head.stalled.0.load(Relaxed) && self.ring.head.stalled.0.swap(false, SeqCst)
     }
 }
 
@@ -274,18 +291,22 @@ mod models {
     use super::*;
     use crate::wire::Kind;
 
+    /// It carries only short payloads.
+    fn ring(head: &Head) -> Ring<'_> {
+        Ring { head, bytes: std::ptr::null_mut(), len: 0 }
+    }
+
     /// Each writer sends its count of packets, and the reader must get each writer's in order and whole.
     fn exchange(counts: &'static [u32]) {
         let mut model = loom::model::Builder::new();
         model.preemption_bound = Some(2);
         model.check(move || {
-            let bytes = Handed::new([0; BYTES as usize]);
             let (slots, claimed, consumed, stalled) = Default::default();
-            let ring = Arc::new(Ring { bytes, slots, claimed, consumed, stalled });
+            let head = Arc::new(Head { slots, claimed, consumed, stalled });
             for (from, &count) in counts.iter().enumerate() {
-                let ring = ring.clone();
+                let head = head.clone();
                 thread::spawn(move || {
-                    let mut writer = Writer::new(&ring, counts.len() == 1);
+                    let mut writer = Writer::new(ring(&head), counts.len() == 1);
                     for number in 0..count {
                         // SAFETY: the payload has one byte.
                         let fill = |to: *mut u8, _| unsafe { to.write(number as u8) };
@@ -295,7 +316,7 @@ mod models {
                     }
                 });
             }
-            let (mut reader, mut seen) = (Reader::new(&ring), vec![0; counts.len()]);
+            let (mut reader, mut seen) = (Reader::new(ring(&head)), vec![0; counts.len()]);
             while seen != counts {
                 while !reader.has_packet() {
                     thread::yield_now();

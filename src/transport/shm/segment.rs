@@ -10,7 +10,7 @@ use rustix::process::{Resource, getrlimit};
 
 use super::bell::Bell;
 use super::board::{BOARDS, Sheet};
-use super::ring::{Apart, Ring};
+use super::ring::{Apart, Head, LEAST_BYTES, Ring};
 use crate::base::Result;
 use crate::sys::mapping::{self, Mapping};
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64};
@@ -31,6 +31,8 @@ pub struct Control {
     pub address: AtomicU64,
     /// A random number, by which a peer knows that `pid` names this process in its own namespace too.
     pub cookie: AtomicU64,
+    /// A hash of the CPUs that this rank may use.
+    pub cpus: AtomicU64,
 }
 
 pub struct Segment {
@@ -49,8 +51,8 @@ impl Segment {
     /// Every rank passes the same file and numbers. The segment lasts as long as the process, whose threads sleep in it.
     pub fn map(file: OwnedFd, ranks: usize, lanes: usize) -> Result<&'static Self> {
         ensure!(ranks < u16::MAX.into(), ERR_OTHER, "{ranks} ranks are on this host, but the limit is 65534");
-        let rings_start = (ranks * size_of::<Apart<Control>>()).next_multiple_of(align_of::<Ring>());
-        let sheets_start = rings_start + ranks * (1 + lanes) * size_of::<Ring>();
+        let rings_start = (ranks * size_of::<Apart<Control>>()).next_multiple_of(align_of::<Head>());
+        let sheets_start = rings_start + ranks * (1 + lanes) * (size_of::<Head>() + ring_bytes(lanes));
         let len = sheets_start + ranks * size_of::<[Sheet; BOARDS]>();
         let heap_start = (len as u64).next_multiple_of(super::heap::GRAIN);
         // Growing a file past this limit raises SIGXFSZ.
@@ -79,18 +81,18 @@ impl Segment {
     }
 
     /// Ring 0 of a rank is its inbox, and the others are its lanes.
-    pub fn ring(&self, rank: u16, number: usize) -> &Ring {
+    pub fn ring(&self, rank: u16, number: usize) -> Ring<'_> {
         assert!(usize::from(rank) < self.ranks && number <= self.lanes);
-        let index = usize::from(rank) * (1 + self.lanes) + number;
+        let (index, len) = (usize::from(rank) * (1 + self.lanes) + number, ring_bytes(self.lanes));
         // SAFETY: it lies within the mapping, and a ring is made to be shared.
-        unsafe { &*self.mapping.address().add(self.rings_start).cast::<Ring>().add(index) }
-    }
-
-    /// A ring that is about to be busy. A page fault costs as much as ten messages, so all are taken at once.
-    pub fn lane(&self, rank: u16, number: usize) -> &Ring {
-        let ring = self.ring(rank, number);
-        mapping::populate(ring);
-        ring
+        unsafe {
+            let head = self.mapping.address().add(self.rings_start + index * (size_of::<Head>() + len));
+            if number > 0 {
+                // A lane is about to be busy, and a page fault costs as much as ten messages.
+                mapping::populate(head, size_of::<Head>() + len);
+            }
+            Ring::new(&*head.cast(), head.add(size_of::<Head>()), len)
+        }
     }
 
     pub fn sheets(&self, rank: u16) -> &[Sheet; BOARDS] {
@@ -103,4 +105,12 @@ impl Segment {
     pub fn heap_of(&self, rank: u16) -> u64 {
         self.heap_start + u64::from(rank) * self.heap_share
     }
+}
+
+/// A ring that outgrows its reader's own cache is quicker to write, since the lines have left that core by the next lap.
+/// A rank's lanes share a budget, so they are that long only while they are few.
+fn ring_bytes(lanes: usize) -> usize {
+    const BUDGET: usize = 4 << 20;
+    const MOST: usize = 1 << 20;
+    if lanes == 0 { LEAST_BYTES } else { (BUDGET / lanes.next_power_of_two()).clamp(LEAST_BYTES, MOST) }
 }
