@@ -41,6 +41,7 @@ pub fn waitany(
     any(rt, Family::Wait, requests, index, &mut false, status)
 }
 
+#[inline]
 pub fn testany(
     rt: &Runtime,
     requests: &mut [RequestHandle],
@@ -126,6 +127,7 @@ fn one(
     if *flag { family.conclude(rt, request, status.insert(Status::INACTIVE)) } else { Ok(()) }
 }
 
+#[inline(always)]
 fn any(
     rt: &Runtime,
     family: Family,

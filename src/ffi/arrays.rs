@@ -10,7 +10,7 @@ use crate::base::args::{Array, ArrayOut};
 use crate::base::{Error, Result};
 use crate::error;
 
-/// Polling a few requests allocates nothing. A longer inline part would cost every call more to move.
+/// Polling a few requests allocates nothing.
 type Short<T> = SmallVec<[T; 16]>;
 
 /// The caller's array of kind `K`, with elements of type `R`.
@@ -43,52 +43,56 @@ pub unsafe fn optional_array_out<A, K, R>(start: *mut R, capacity: usize, name: 
 
 /// `Kind[len]`
 #[inline]
-pub unsafe fn read_all<A, K, R>(start: *const R, len: usize, name: Name) -> Result<Short<K::Value>>
-where
-    K: Decode<A, R, Value: Copy>,
-{
+pub unsafe fn read_all<A, K: Decode<A, R>, R>(start: *const R, len: usize, name: Name) -> Result<Short<K::Value>> {
     let mut values = Short::new();
-    values.try_reserve_exact(len).map_err(|_| too_long(name, len))?;
-    // SAFETY: the module's contract. The vector has room for `len` values, and `fill` writes them all.
+    // SAFETY: the module's contract, and `fill` writes so many values.
     unsafe {
-        fill::<A, K, R>(start, values.as_mut_ptr(), len, name)?;
+        fill::<A, K, R>(start, &mut values, len, name)?;
         values.set_len(len);
     }
     Ok(values)
 }
 
-/// `inout Kind[len]`
+/// `inout Kind[len]`. The caller lends the room, since moving values that were just stored would double a test's time.
 #[inline]
-pub unsafe fn update_all<A, K: Element<A, R>, R>(start: *mut R, len: usize, name: Name) -> Result<Slots<A, K, R>> {
+pub unsafe fn update_all<A, K: Element<A, R>, R>(
+    room: &mut Short<Decoded<A, K, R>>,
+    start: *mut R,
+    len: usize,
+    name: Name,
+) -> Result<Slots<'_, A, K, R>> {
     // SAFETY: the module's contract.
-    Ok(Slots { start, values: unsafe { read_all::<A, K, R>(start, len, name) }?, abi: PhantomData })
+    Ok(Slots { start, values: unsafe { fill::<A, K, R>(start, room, len, name) }?, abi: PhantomData })
 }
 
-#[inline]
-unsafe fn fill<A, K: Decode<A, R>, R>(start: *const R, values: *mut K::Value, len: usize, name: Name) -> Result {
+/// Decodes the values into the spare room of an empty vector.
+#[inline(always)]
+unsafe fn fill<A, K: Decode<A, R>, R>(
+    start: *const R,
+    room: &mut Short<K::Value>,
+    len: usize,
+    name: Name,
+) -> Result<&mut [K::Value]> {
     if len > 0 {
         require(start, name)?;
     }
-    for index in 0..len {
-        // SAFETY: the module's contract, and the caller has room for `len` values.
-        unsafe {
-            let value = K::decode(start.add(index).read_unaligned(), name).map_err(|error| at(index, &error))?;
-            values.add(index).write(value);
-        }
+    if len > room.capacity() {
+        room.try_reserve_exact(len).map_err(|_| too_long(name, len))?;
     }
-    Ok(())
+    let to = room.as_mut_ptr();
+    // SAFETY: the module's contract. There is room for `len` values, and the loop writes them all.
+    unsafe {
+        for index in 0..len {
+            to.add(index).write(K::decode(start.add(index).read_unaligned(), name).map_err(|error| at(index, &error))?);
+        }
+        Ok(std::slice::from_raw_parts_mut(to, len))
+    }
 }
 
 impl<A, K: Decode<A, R>, R> Array<K::Value> for View<A, K, R> {
     fn read(&self, len: usize) -> Result<Vec<K::Value>> {
-        let mut values = Vec::new();
-        values.try_reserve_exact(len).map_err(|_| too_long(self.name, len))?;
-        // SAFETY: as in `read_all`; the standard gives the array the length that the callee asks for.
-        unsafe {
-            fill::<A, K, R>(self.start, values.as_mut_ptr(), len, self.name)?;
-            values.set_len(len);
-        }
-        Ok(values)
+        // SAFETY: the constructor's contract; the standard gives the array the length that the callee asks for.
+        unsafe { read_all::<A, K, R>(self.start, len, self.name) }.map(Short::into_vec)
     }
 }
 
@@ -113,27 +117,27 @@ impl<A, R, K: Decode<A, R, Value: Copy + PartialEq> + Encode<A, R, Value = Decod
 type Decoded<A, K, R> = <K as Decode<A, R>>::Value;
 
 /// Values whose changes go back to the caller when they are dropped, so also when the call fails.
-pub struct Slots<A, K: Element<A, R>, R> {
+pub struct Slots<'a, A, K: Element<A, R>, R> {
     start: *mut R,
-    values: Short<Decoded<A, K, R>>,
+    values: &'a mut [Decoded<A, K, R>],
     abi: PhantomData<A>,
 }
 
-impl<A, K: Element<A, R>, R> Deref for Slots<A, K, R> {
+impl<A, K: Element<A, R>, R> Deref for Slots<'_, A, K, R> {
     type Target = [Decoded<A, K, R>];
 
     fn deref(&self) -> &Self::Target {
-        &self.values
+        self.values
     }
 }
 
-impl<A, K: Element<A, R>, R> DerefMut for Slots<A, K, R> {
+impl<A, K: Element<A, R>, R> DerefMut for Slots<'_, A, K, R> {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.values
+        self.values
     }
 }
 
-impl<A, K: Element<A, R>, R> Drop for Slots<A, K, R> {
+impl<A, K: Element<A, R>, R> Drop for Slots<'_, A, K, R> {
     #[inline]
     fn drop(&mut self) {
         for (index, &value) in self.values.iter().enumerate() {

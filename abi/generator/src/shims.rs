@@ -160,7 +160,10 @@ fn decode(function: &Function, param: &Param) -> String {
         (Direction::In, Shape::Array) => format!("ffi::array::<A, {kind}, _>({name}, \"{name}\")"),
         (Direction::In, Shape::Sized(_)) => format!("ffi::read_all::<A, {kind}, _>({name}, {length}, \"{name}\")"),
         (Direction::InOut, Shape::Scalar) => format!("ffi::update::<A, {kind}, _>({name}, \"{name}\")"),
-        (Direction::InOut, _) => format!("ffi::update_all::<A, {kind}, _>({name}, {length}, \"{name}\")"),
+        (Direction::InOut, _) => {
+            let value = format!("ffi::update_all::<A, {kind}, _>(&mut room, {name}, {length}, \"{name}\")");
+            return format!("let mut room = Default::default(); let mut {name} = {value}?;");
+        }
         (Direction::Set, _) => format!("ffi::set::<A, {kind}, _>({name}, \"{name}\")"),
         (Direction::Out, _) => format!("ffi::array_out::<A, {kind}, _>({name}, {length}, \"{name}\")"),
         (Direction::Maybe, _) => format!("ffi::optional_array_out::<A, {kind}, _>({name}, {length}, \"{name}\")"),

@@ -153,8 +153,8 @@ impl Loan {
                 let (to, len) = (chunk.as_mut_ptr().cast(), CHUNK.min(buffer.len() - offset));
                 // SAFETY: the range lies within the buffer and fits the chunk, which packing fills that far.
                 hasher.write(unsafe {
-                    buffer.pack(offset, to, len);
-                    std::slice::from_raw_parts(to, len)
+                    let pack = || (buffer.pack(offset, to, len), to).1;
+                    std::slice::from_raw_parts(buffer.contiguous().map_or_else(pack, |start| start.add(offset)), len)
                 });
             }
         }
