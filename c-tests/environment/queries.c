@@ -63,6 +63,22 @@ static void memory(void) {
       CHECK_EQ(MPI_Free_mem(block), MPI_SUCCESS);
     }
   }
+  /* Many short blocks stay apart, also when every other one has been freed and made again. */
+  enum { BLOCKS = 3000 };
+  unsigned char *blocks[BLOCKS];
+  for (int step = 1; step <= 2; step++) {
+    for (int i = 0; i < BLOCKS; i += step) {
+      if (step == 2) MPI_Free_mem(blocks[i]);
+      MPI_Alloc_mem(i + 1, MPI_INFO_NULL, &blocks[i]);
+      memset(blocks[i], i % 251, (size_t)i + 1);
+    }
+  }
+  for (int i = 0; i < BLOCKS; i++) {
+    CHECK_EQ(blocks[i][0], i % 251);
+    CHECK_EQ(blocks[i][i], i % 251);
+    CHECK_EQ(MPI_Free_mem(blocks[i]), MPI_SUCCESS);
+  }
+  CHECK_CLASS(MPI_Free_mem(blocks[0]), MPI_ERR_BASE);
   CHECK_CLASS(MPI_Alloc_mem((MPI_Aint)1 << 60, MPI_INFO_NULL, &block), MPI_ERR_NO_MEM);
   CHECK_CLASS(MPI_Free_mem(&info), MPI_ERR_BASE);
   MPI_Info_free(&info);

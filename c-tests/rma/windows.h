@@ -5,8 +5,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "../check.h"
 
-/* Ferry shares only large blocks of MPI_Alloc_mem, and a window need not begin where its block does. */
-enum { SLACK = 100000 };
+/* A window need not begin where its block does. */
+enum { SLACK = 1000 };
 
 enum flavor { CREATED, CREATED_ON_ALLOC_MEM, ALLOCATED, SHARED, DYNAMIC, FLAVORS };
 

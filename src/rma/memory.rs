@@ -40,7 +40,7 @@ impl Block {
 impl Drop for Block {
     fn drop(&mut self) {
         if let Self::Shared(engine, address) = self {
-            engine.heap().map(|mut heap| heap.free(*address));
+            engine.heap().into_iter().for_each(|mut heap| heap.free(*address));
         }
     }
 }

@@ -1,44 +1,76 @@
-//! The memory of `MPI_Alloc_mem`. Peers on this host can map a large block, and so copy it without the kernel.
+//! The memory of `MPI_Alloc_mem`. Peers on this host can map it, and so reach it without the kernel or a message.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, alloc, dealloc};
 
+use rustc_hash::FxHashMap;
+
 use super::Runtime;
 use crate::base::Result;
-use crate::{ensure, error};
+use crate::error;
+use crate::transport::shm::{GRAIN, Heap};
 
-const LEAST_SHARED: usize = 64 << 10;
 /// Enough for any vector instruction, and keeps two blocks off one cache line.
 const LEAST_ALIGNMENT: usize = 64;
+/// A block of the heap costs a mapping, so short ones are cut from one of this length.
+const SHEET: usize = 256 << 10;
+
+#[derive(Default)]
+pub(super) struct Blocks {
+    live: FxHashMap<*mut u8, Source>,
+    /// Cuttings that are not in use, by their length, which is a power of two.
+    spare: FxHashMap<usize, Vec<*mut u8>>,
+}
+
+enum Source {
+    Heap,
+    Cutting(usize),
+    /// The heap is missing or full, or cannot give the alignment.
+    Private(Layout),
+}
 
 impl Runtime {
     /// `alignment` is a power of two.
     pub fn allocate(&self, size: usize, alignment: usize) -> Result<*mut u8> {
-        if size >= LEAST_SHARED
-            && alignment <= rustix::param::page_size()
-            && let Some((address, _)) = self.engine.heap().and_then(|mut heap| heap.allocate(size))
-        {
-            return Ok(address);
-        }
-        let no_memory = || error!(ERR_NO_MEM, "there is no memory for {size} bytes");
-        let layout = Layout::from_size_align(size.max(1), alignment.max(LEAST_ALIGNMENT)).map_err(|_| no_memory())?;
-        // SAFETY: the size is not 0.
-        let address = unsafe { alloc(layout) };
-        if address.is_null() {
-            return Err(no_memory());
-        }
-        self.private_blocks.borrow_mut().insert(address, layout);
+        let mut blocks = self.blocks.borrow_mut();
+        let layout = Layout::from_size_align(size.max(1), alignment.max(LEAST_ALIGNMENT)).ok();
+        let block = layout.and_then(|layout| {
+            // SAFETY: the size is not 0.
+            let private = || Some((unsafe { alloc(layout) }, Source::Private(layout))).filter(|it| !it.0.is_null());
+            self.engine.heap().and_then(|mut heap| blocks.share(&mut heap, layout)).or_else(private)
+        });
+        let (address, source) = block.ok_or_else(|| error!(ERR_NO_MEM, "there is no memory for {size} bytes"))?;
+        blocks.live.insert(address, source);
         Ok(address)
     }
 
     pub fn deallocate(&self, address: *mut u8) -> Result {
-        if let Some((block, layout)) = self.private_blocks.borrow_mut().remove_entry(&address) {
+        let mut blocks = self.blocks.borrow_mut();
+        match blocks.live.remove(&address) {
+            Some(Source::Heap) => self.engine.heap().into_iter().for_each(|mut heap| heap.free(address)),
+            Some(Source::Cutting(len)) => blocks.spare.entry(len).or_default().push(address),
             // SAFETY: `allocate` made this block with this layout, and it has not been freed.
-            unsafe { dealloc(block, layout) };
-            return Ok(());
+            Some(Source::Private(layout)) => unsafe { dealloc(address, layout) },
+            None if address.is_null() => {}
+            None => return Err(error!(ERR_BASE, "base is {address:p}, which is not a live block from MPI_Alloc_mem")),
         }
-        let is_freed = address.is_null() || self.engine.heap().is_some_and(|mut heap| heap.free(address));
-        ensure!(is_freed, ERR_BASE, "base is {address:p}, which is not a live block from MPI_Alloc_mem");
         Ok(())
+    }
+}
+
+impl Blocks {
+    fn share(&mut self, heap: &mut Heap, layout: Layout) -> Option<(*mut u8, Source)> {
+        if layout.align() > rustix::param::page_size() {
+            return None;
+        } else if layout.size() >= GRAIN as usize {
+            return Some((heap.allocate(layout.size())?.0, Source::Heap));
+        }
+        let len = layout.pad_to_align().size().next_power_of_two();
+        let spare = self.spare.entry(len).or_default();
+        if spare.is_empty() {
+            let (sheet, _) = heap.allocate(SHEET)?;
+            spare.extend((0..SHEET).step_by(len).rev().map(|at| sheet.wrapping_add(at)));
+        }
+        Some((spare.pop()?, Source::Cutting(len)))
     }
 }

@@ -11,7 +11,6 @@ mod start;
 pub mod tools;
 mod world;
 
-use std::alloc::Layout;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
@@ -83,8 +82,7 @@ pub struct Runtime {
     pub self_handler_is_set: Cell<bool>,
     /// The handler that the failing call was given, on its way to being raised, and the object to tell it of.
     pub handler_argument: Cell<Option<(Rc<Errhandler>, Culprit)>>,
-    /// The blocks of `MPI_Alloc_mem` that peers cannot map.
-    private_blocks: RefCell<FxHashMap<*mut u8, Layout>>,
+    blocks: RefCell<memory::Blocks>,
     /// What was wrong with the settings. It is reported on joining, when we know our rank.
     settings_report: Result<Vec<String>>,
 }
@@ -188,7 +186,7 @@ impl Runtime {
             error_codes: RefCell::default(),
             self_handler_is_set: Cell::new(false),
             handler_argument: Cell::new(None),
-            private_blocks: RefCell::default(),
+            blocks: RefCell::default(),
             settings_report,
         };
         for (handle, datatype) in datatype::predefined() {

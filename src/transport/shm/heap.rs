@@ -53,12 +53,11 @@ impl Heap {
     }
 
     /// Frees the block that starts at `address`, if there is one.
-    pub fn free(&mut self, address: *mut u8) -> bool {
-        let Some(View { range, .. }) = self.blocks.remove(&(address as usize)) else { return false };
+    pub fn free(&mut self, address: *mut u8) {
+        let Some(View { range, .. }) = self.blocks.remove(&(address as usize)) else { return };
         let punch = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
         // If this fails, the pages stay until the job ends.
         let _ = fallocate(&self.segment.file, punch, range.start, range.end - range.start);
-        true
     }
 
     /// The offset of these bytes, if they lie in one of our blocks.
