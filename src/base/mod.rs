@@ -2,7 +2,7 @@
 
 pub mod args;
 mod error;
-pub mod fold;
+pub mod remarks;
 mod handle;
 mod lock;
 mod peer_map;

@@ -23,7 +23,7 @@ pub use connection::Connection;
 pub use placement::Placement;
 pub use secrecy::{Key, random};
 
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::base::{Error, Result};
 use crate::{ensure, error};
 use adopter::Adopter;

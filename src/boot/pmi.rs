@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use super::foreign::Member;
 use super::{Connection, Launcher, Placement, Spawn, failed, missing};
 use crate::base::Result;
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::sys::poll::Poll;
 use crate::{ensure, error};
 

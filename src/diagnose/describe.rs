@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Host, Owner};
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::base::{Peer, mpi};
 use crate::coll::{Call, Tag};
 use crate::comm::{CONTEXTS_PER_TEAM, PARTITIONED, PARTITIONS, POINT_TO_POINT};

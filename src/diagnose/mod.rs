@@ -16,7 +16,7 @@ pub use check::{Block, Borrower, Checker, Loan, Manner, Terms};
 pub use crash::{Crash, Interrupted};
 pub use watch::Watch;
 
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::engine::RequestId;
 use crate::group::Group;
 use crate::sys::stack::Site;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::describe::Description;
 use super::proof::{Ranks, Records, core};
-use crate::base::fold::{Remark, fold, name_ranks};
+use crate::base::remarks::{Remark, fold, name_ranks};
 
 /// Every rank's state, and the likely causes.
 pub fn deadlock(headline: &str, records: &Records, stuck: &Ranks, size: u32) -> String {

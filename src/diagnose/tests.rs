@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::{Host, Owner, Watch};
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::base::settings::{Bytes, OnDeadlock};
 use crate::base::{Peer, Settings, mpi};
 use crate::comm::POINT_TO_POINT;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::job::{Job, Phase};
 use super::message::RankId;
-use crate::base::fold::{Remark, fold};
+use crate::base::remarks::{Remark, fold};
 
 /// The silence after which the ranks that have not answered are taken to be busy.
 const PATIENCE: Duration = Duration::from_millis(1500);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Call, Operation, Phase, RUNTIME, Runtime};
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::base::{Peer, Result, mpi};
 use crate::coll::Team;
 use crate::comm::{CONTEXTS_PER_TEAM, Comm};

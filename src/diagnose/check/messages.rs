@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::signature::Types;
 use super::{Checker, Origin};
-use crate::base::fold::Remark;
+use crate::base::remarks::Remark;
 use crate::base::{Peer, Status};
 use crate::datatype::{Buffer, Datatype};
 use crate::diagnose::describe::{is_point_to_point, message};
