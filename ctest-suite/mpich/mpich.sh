@@ -13,7 +13,7 @@ tree=$cache/mpich-tests-$({ echo "$prefix $fortran" && cat "$prefix"/include/*; 
 half_memory=$(awk '/^MemTotal/ { print int($2 / 2 ^ 21) }' /proc/meminfo)
 mapfile -t invalid < <(grep -o '^[a-z][^ ]*' "$suite/mpich/invalid")
 # Ranks that have a host to themselves skip a collective call in these, which the others make.
-[[ ${2-} != hosts ]] || invalid+=("rma/win_shared_create_*")
+[[ ${2-} != hosts ]] || invalid+=("rma/win_shared_create_*" rma/win_shared_put_flush_get)
 passed=0 failed=0 skipped=0
 
 prepare() {
