@@ -265,6 +265,25 @@ static void large_counts(void) {
 }
 #endif
 
+/* Each level adds every other int to the type before, until Ferry refuses. */
+static void deep_nesting(void) {
+    enum { DEEPEST = 10000 };
+    static int all[2 * DEEPEST + 1], some[DEEPEST + 1];
+    MPI_Datatype type = MPI_INT, deeper;
+    for (int level = 1; level <= DEEPEST; level++) {
+        MPI_Aint places[] = {0, 2 * level * (MPI_Aint)sizeof(int)};
+        MPI_Type_create_struct(2, INTS(1, 1), places, (MPI_Datatype[]){type, MPI_INT}, &deeper);
+        if (level > 1) MPI_Type_free(&type);
+        type = deeper;
+        all[2 * level] = level;
+    }
+    CHECK_CLASS(MPI_Type_contiguous(1, type, &deeper), MPI_ERR_TYPE);
+    MPI_Type_commit(&type);
+    MPI_Sendrecv(all, 1, type, 0, 0, some, DEEPEST + 1, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    for (int level = 0; level <= DEEPEST; level++) CHECK_EQ(some[level], level);
+    MPI_Type_free(&type);
+}
+
 static void bad_input(void) {
     MPI_Datatype type = MPI_INT, stale;
     int value = 0;
@@ -296,6 +315,7 @@ int main(int argc, char **argv) {
 #if MPI_VERSION >= 4
     large_counts();
 #endif
+    deep_nesting();
     bad_input();
     return finish();
 }

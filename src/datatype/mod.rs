@@ -42,6 +42,9 @@ use typemap::TypeMap;
 use crate::base::{Handle, Result, kind};
 use crate::ensure;
 
+/// Packing and freeing recurse, and this keeps them within a thread's stack.
+const DEEPEST: u32 = 10_000;
+
 /// What a handle stands for.
 #[derive(Debug)]
 pub struct Datatype {
@@ -65,6 +68,7 @@ pub struct Definition {
     alias: Option<&'static Named>,
     /// Whether a large-count call gave the recipe.
     large: bool,
+    depth: u32,
 }
 
 /// A fresh object for each predefined type.
@@ -93,7 +97,18 @@ impl Datatype {
 
     /// As [`Self::new`], remembering whether the call was a large-count one.
     pub fn from_call(recipe: Recipe, large: bool) -> Result<Rc<Self>> {
-        Ok(Self::defined_by(Rc::new(Definition { map: recipe.map()?, alias: recipe.alias(), recipe, large })))
+        let depth = recipe.depth();
+        ensure!(
+            depth <= DEEPEST,
+            ERR_TYPE,
+            "the new datatype would be nested over {DEEPEST} deep: give all the parts to one MPI_Type_create_struct"
+        );
+        Ok(Self::defined_by(Rc::new(Definition { map: recipe.map()?, alias: recipe.alias(), recipe, large, depth })))
+    }
+
+    /// A type of our own, whose map is not the one that its recipe gives.
+    fn with_map(recipe: Recipe, map: TypeMap) -> Rc<Self> {
+        Self::defined_by(Rc::new(Definition { depth: recipe.depth(), recipe, map, alias: None, large: false }))
     }
 
     /// Another uncommitted object for an existing definition.
@@ -221,7 +236,7 @@ impl Datatype {
     /// As [`Self::in_external32`], for any representation. `size` gives that of a basic type.
     pub fn in_file(&self, size: &dyn Fn(&Named) -> Result<usize>) -> Result<Rc<Self>> {
         let (recipe, map) = (Recipe::Dup(self.definition()), self.recipe().map_in_file(size)?);
-        let datatype = Self::defined_by(Rc::new(Definition { recipe, map, alias: None, large: false }));
+        let datatype = Self::with_map(recipe, map);
         datatype.commit();
         Ok(datatype)
     }

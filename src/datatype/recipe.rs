@@ -99,6 +99,17 @@ impl Recipe {
         }
     }
 
+    /// How many constructors lie between this type and its furthest predefined one.
+    pub(super) fn depth(&self) -> u32 {
+        match self {
+            Self::Named(_) | Self::Fortran { .. } => 0,
+            Self::Struct { types, .. } => 1 + types.iter().map(|old| old.depth).max().unwrap_or(0),
+            Self::Dup(old) | Self::Subarray(_, old) | Self::Darray(_, old) => 1 + old.depth,
+            Self::Contiguous { old, .. } | Self::Vector { old, .. } | Self::Resized { old, .. } => 1 + old.depth,
+            Self::Indexed { old, .. } | Self::IndexedBlock { old, .. } => 1 + old.depth,
+        }
+    }
+
     pub(super) fn alias(&self) -> Option<&'static Named> {
         match self {
             Self::Named(named) | Self::Fortran { like: named, .. } => Some(named),

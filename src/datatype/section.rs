@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::typemap::TypeMap;
-use super::{Datatype, Definition, Layout, Named, Recipe};
+use super::{Datatype, Layout, Named, Recipe};
 use crate::base::{Result, mpi};
 use crate::ensure;
 
@@ -34,7 +34,7 @@ impl Section {
         let mut map = TypeMap::concat(runs.into_iter().map(|run| self.place(&self.dimensions, run)))?;
         (map.signature, map.element) = (items.signature, items.element);
         let recipe = Recipe::Contiguous { count, old: old.definition() };
-        let datatype = Datatype::defined_by(Rc::new(Definition { recipe, map, alias: None, large: false }));
+        let datatype = Datatype::with_map(recipe, map);
         datatype.commit();
         Ok(datatype)
     }
