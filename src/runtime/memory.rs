@@ -46,11 +46,11 @@ impl Runtime {
 
     pub fn deallocate(&self, address: *mut u8) -> Result {
         let mut blocks = self.blocks.borrow_mut();
-        match blocks.live.remove(&address) {
-            Some(Source::Heap) => self.engine.heap().into_iter().for_each(|mut heap| heap.free(address)),
-            Some(Source::Cutting(len)) => blocks.spare.entry(len).or_default().push(address),
+        match blocks.live.remove_entry(&address) {
+            Some((block, Source::Heap)) => self.engine.heap().into_iter().for_each(|mut heap| heap.free(block)),
+            Some((block, Source::Cutting(len))) => blocks.spare.entry(len).or_default().push(block),
             // SAFETY: `allocate` made this block with this layout, and it has not been freed.
-            Some(Source::Private(layout)) => unsafe { dealloc(address, layout) },
+            Some((block, Source::Private(layout))) => unsafe { dealloc(block, layout) },
             None if address.is_null() => {}
             None => return Err(error!(ERR_BASE, "base is {address:p}, which is not a live block from MPI_Alloc_mem")),
         }
