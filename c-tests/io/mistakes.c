@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 static int data[64], calls;
 
@@ -143,9 +144,11 @@ static void check_handlers(void) {
   OK(MPI_File_get_errhandler(file, &handler));
   CHECK(handler != MPI_ERRORS_RETURN);
   MPI_Errhandler_free(&handler);
-  if (rank == 0) CHECK_EQ(unlink("data"), 0);
+  /* A directory takes the place of the file, so deleting it fails. */
+  if (rank == 0) CHECK(unlink("data") == 0 && mkdir("data", 0700) == 0);
   OK(MPI_File_close(&file));
   CHECK_EQ(calls, 4);
+  if (rank == 0) CHECK_EQ(rmdir("data"), 0);
 }
 
 int main(int argc, char **argv) {

@@ -88,9 +88,9 @@ static void unready(void) {
 }
 
 static void detach(void) {
-    static int out[LONG];
+    static int out[LONG], room[2 * LONG];
     void *address;
-    MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
+    MPI_Buffer_attach(room, sizeof room);
     MPI_Bsend(out, LONG, MPI_INT, 1 - rank, 0, WORLD);
     MPI_Buffer_detach(&address, &word); /* DETACH */
 }
