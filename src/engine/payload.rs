@@ -85,7 +85,10 @@ unsafe fn store_parts(
                     let (left, right) = if fold.arrival_first { (from, other) } else { (other, from) };
                     (fold.kernel.apply)(left, right, to.add(at), part / fold.kernel.element);
                 }
-                (None, Some(to)) if gauge.is_some_and(Gauge::is_cold) => copy::cold(from, to.add(at), part),
+                (None, Some(to)) if gauge.is_some_and(Gauge::is_in_memory) => {
+                    copy::interleaved::<4>(from, to.add(at), part);
+                }
+                (None, Some(to)) if gauge.is_some() => copy::interleaved::<2>(from, to.add(at), part),
                 _ => buffer.unpack(at, from, part),
             }
         }

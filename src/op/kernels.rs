@@ -89,7 +89,7 @@ unsafe fn blocks_avx2<T: Number, O: Operator<T>>(left: *const T, right: *const T
 }
 
 /// Combines the whole blocks and counts their elements. A block is read before any of it is written, which lets the
-/// compiler use vectors although `out` may be an operand. The two halves take turns, as in `sys::copy::cold`.
+/// compiler use vectors although `out` may be an operand. The halves take turns, as in `copy::interleaved`.
 #[inline(always)]
 unsafe fn blocks<T: Number, O: Operator<T>>(left: *const T, right: *const T, out: *mut T, count: usize) -> usize {
     let lanes = BLOCK / size_of::<T>();

@@ -84,28 +84,30 @@ pub unsafe fn streaming(from: *const u8, to: *mut u8, len: usize) {
     }
 }
 
-/// Copies from or to lines that no cache holds. The CPU fetches ahead afresh in each page, and reading two halves at once hides
-/// the slow start of one behind the other.
+/// Copies lines that are not in this core's cache. The CPU fetches ahead afresh in each page, and reading several
+/// stretches at once hides the slow start of one behind the others.
 ///
 /// # Safety
 /// As for `ptr::copy_nonoverlapping`.
-pub unsafe fn cold(from: *const u8, to: *mut u8, len: usize) {
+pub unsafe fn interleaved<const STRETCHES: usize>(from: *const u8, to: *mut u8, len: usize) {
     #[target_feature(enable = "avx")]
-    unsafe fn halves(from: *const u8, to: *mut u8, half: usize) {
-        for line in (0..half).step_by(LINE) {
-            for at in [line, line + LINE / 2, half + line, half + line + LINE / 2] {
+    unsafe fn lines<const STRETCHES: usize>(from: *const u8, to: *mut u8, stretch: usize) {
+        for line in (0..stretch).step_by(LINE) {
+            for half in 0..2 * STRETCHES {
+                let at = half / 2 * stretch + line + half % 2 * LINE / 2;
                 // SAFETY: the caller's promise.
                 unsafe { _mm256_storeu_si256(to.add(at).cast(), _mm256_loadu_si256(from.add(at).cast())) };
             }
         }
     }
-    let half = if is_x86_feature_detected!("avx") { len / 2 / LINE * LINE } else { 0 };
-    // SAFETY: the caller's promise. The halves are empty unless the CPU has AVX.
+    let stretch = if is_x86_feature_detected!("avx") { len / STRETCHES / LINE * LINE } else { 0 };
+    let tail = STRETCHES * stretch;
+    // SAFETY: the caller's promise. The stretches are empty unless the CPU has AVX.
     unsafe {
-        if half > 0 {
-            halves(from, to, half);
+        if stretch > 0 {
+            lines::<STRETCHES>(from, to, stretch);
         }
-        to.add(2 * half).copy_from_nonoverlapping(from.add(2 * half), len - 2 * half);
+        to.add(tail).copy_from_nonoverlapping(from.add(tail), len - tail);
     }
 }
 

@@ -20,6 +20,13 @@ pub fn move_to(cpu: usize) {
     }
 }
 
+/// The size of a core's second-level cache, or 0 if the CPU will not say.
+#[allow(unsafe_code)]
+pub fn own_cache_bytes() -> usize {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::sysconf(libc::_SC_LEVEL2_CACHE_SIZE) }.try_into().unwrap_or(0)
+}
+
 /// Whether `ranks` processes that share `cpus` CPUs must take turns.
 pub fn crowded(ranks: usize, cpus: usize) -> bool {
     ranks > 1 && ((1..ranks).contains(&cpus) || quota().is_some_and(|quota| quota < ranks))

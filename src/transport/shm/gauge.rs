@@ -11,18 +11,18 @@ const NAP: Duration = Duration::from_micros(50);
 #[repr(C)]
 pub struct Gauge {
     filled: AtomicU32,
-    is_cold: AtomicBool,
+    is_in_memory: AtomicBool,
 }
 
 impl Gauge {
-    pub(super) fn set(&self, filled: usize, is_cold: bool) {
-        self.is_cold.store(is_cold, Relaxed);
+    pub(super) fn set(&self, filled: usize, is_in_memory: bool) {
+        self.is_in_memory.store(is_in_memory, Relaxed);
         self.filled.store(filled as u32, Release);
     }
 
-    /// Whether a copy will miss the caches: the bytes went past them, or are a piece of a message that may outgrow them.
-    pub fn is_cold(&self) -> bool {
-        self.is_cold.load(Relaxed)
+    /// Whether the bytes went past the caches.
+    pub fn is_in_memory(&self) -> bool {
+        self.is_in_memory.load(Relaxed)
     }
 
     /// Waits until more than `done` bytes are there, and says how many. The writer waits for nothing meanwhile.

@@ -45,7 +45,8 @@ const PACKETS_BEFORE_LANE: u32 = 16;
 const TURN: u32 = 64;
 /// The parts in which a long packet is published. Each costs both ends a cache miss.
 const PARTS: usize = 4;
-/// In place of the sender, this marks a sender's last packet in the inbox. Its `request` names the lane that follows.
+/// In place of the sender, this marks a sender's last packet in the inbox. Its `request` names the lane that follows,
+/// and its tag is the length of that.
 const MOVED: u16 = u16::MAX;
 
 pub struct Shm {
@@ -75,7 +76,7 @@ impl Shm {
         control.cookie.store(RandomState::new().hash_one(rank), Relaxed);
         let cpus = cpus::allowed();
         control.cpus.store(FxBuildHasher.hash_one(&cpus), Relaxed);
-        let (readers, heap) = (vec![Reader::new(segment.ring(rank, 0))], Heap::new(segment, rank));
+        let (readers, heap) = (vec![Reader::new(segment.inbox(rank))], Heap::new(segment, rank));
         Ok(Self { segment, peers: peers.into(), rank, readers, turn: 0, single_copy: settings.single_copy, cpus, heap })
     }
 
@@ -106,7 +107,7 @@ impl Shm {
     pub fn outlet(&self, peer: Peer) -> Option<Outlet> {
         let to = self.rank_of(peer)?;
         Some(Outlet {
-            writer: Writer::new(self.segment.ring(to, 0), false),
+            writer: Writer::new(self.segment.inbox(to), false),
             control: self.segment.control(to),
             segment: self.segment,
             from: self.rank,
@@ -132,15 +133,15 @@ impl Shm {
             let Found { from, header, payload, len, gauge } = self.readers[self.turn].peek();
             match self.peers.get(usize::from(from)) {
                 Some(&from) => return Some(Packet { from, header, payload, len, gauge }),
-                None => self.follow(header.request as usize),
+                None => self.follow(header.request as usize, header.envelope.tag as usize),
             }
         }
     }
 
     #[cold]
-    fn follow(&mut self, lane: usize) {
+    fn follow(&mut self, lane: usize, len: usize) {
         self.consume();
-        self.readers.push(Reader::new(self.segment.ring(self.rank, lane)));
+        self.readers.push(Reader::new(self.segment.ring(self.rank, lane, len)));
     }
 
     #[inline(always)]
@@ -249,7 +250,7 @@ impl Outlet {
         let write = |packer: &Packer, start: usize, to, gauge: *const Gauge| unsafe {
             let end = len.min(start + part);
             packer.pack(payload, start..end, to);
-            (*gauge).set(end, packer.is_streaming() || is_piece);
+            (*gauge).set(end, packer.is_streaming());
         };
         let place = self.writer.try_write(self.from, header, len, |to, gauge| {
             if !is_crowded {
@@ -270,11 +271,12 @@ impl Outlet {
         if self.until_lane == 1 {
             let lane = *self.lane.get_or_insert_with(|| self.control.lanes_claimed.fetch_add(1, Relaxed) + 1);
             if lane as usize <= self.segment.lanes {
-                if self.writer.try_write(MOVED, &Header { request: lane, ..Header::default() }, 0, |_, _| ()).is_none()
-                {
+                let (len, mut header) = (self.segment.lane_bytes(), Header::default());
+                (header.request, header.envelope.tag) = (lane, len as i32);
+                if self.writer.try_write(MOVED, &header, 0, |_, _| ()).is_none() {
                     return;
                 }
-                self.writer = Writer::new(self.segment.ring(self.to, lane as usize), true);
+                self.writer = Writer::new(self.segment.ring(self.to, lane as usize, len), true);
             }
         }
         self.until_lane -= 1;

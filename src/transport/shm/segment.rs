@@ -12,6 +12,7 @@ use super::bell::Bell;
 use super::board::{BOARDS, Sheet};
 use super::ring::{Apart, Head, LEAST_BYTES, Ring};
 use crate::base::Result;
+use crate::sys::cpus;
 use crate::sys::mapping::{self, Mapping};
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64};
 use crate::{ensure, error};
@@ -52,7 +53,7 @@ impl Segment {
     pub fn map(file: OwnedFd, ranks: usize, lanes: usize) -> Result<&'static Self> {
         ensure!(ranks < u16::MAX.into(), ERR_OTHER, "{ranks} ranks are on this host, but the limit is 65534");
         let rings_start = (ranks * size_of::<Apart<Control>>()).next_multiple_of(align_of::<Head>());
-        let sheets_start = rings_start + ranks * (1 + lanes) * (size_of::<Head>() + ring_bytes(lanes));
+        let sheets_start = rings_start + ranks * (1 + lanes) * (size_of::<Head>() + room(lanes));
         let len = sheets_start + ranks * size_of::<[Sheet; BOARDS]>();
         let heap_start = (len as u64).next_multiple_of(super::heap::GRAIN);
         // Growing a file past this limit raises SIGXFSZ.
@@ -80,13 +81,23 @@ impl Segment {
         unsafe { &(*self.mapping.address().cast::<Apart<Control>>().add(rank.into())).0 }
     }
 
+    pub fn inbox(&self, rank: u16) -> Ring<'_> {
+        self.ring(rank, 0, LEAST_BYTES)
+    }
+
+    /// A ring that outgrows its reader's own cache is up to three times quicker to write, since the lines have left
+    /// that core by the next lap. Cores may differ, so the writer of a lane tells the reader what it chose.
+    pub fn lane_bytes(&self) -> usize {
+        (2 * cpus::own_cache_bytes()).next_power_of_two().clamp(LEAST_BYTES, room(self.lanes))
+    }
+
     /// Ring 0 of a rank is its inbox, and the others are its lanes.
-    pub fn ring(&self, rank: u16, number: usize) -> Ring<'_> {
-        assert!(usize::from(rank) < self.ranks && number <= self.lanes);
-        let (index, len) = (usize::from(rank) * (1 + self.lanes) + number, ring_bytes(self.lanes));
+    pub fn ring(&self, rank: u16, number: usize, len: usize) -> Ring<'_> {
+        assert!(usize::from(rank) < self.ranks && number <= self.lanes && len <= room(self.lanes));
+        let index = usize::from(rank) * (1 + self.lanes) + number;
         // SAFETY: it lies within the mapping, and a ring is made to be shared.
         unsafe {
-            let head = self.mapping.address().add(self.rings_start + index * (size_of::<Head>() + len));
+            let head = self.mapping.address().add(self.rings_start + index * (size_of::<Head>() + room(self.lanes)));
             if number > 0 {
                 // A lane is about to be busy, and a page fault costs as much as ten messages.
                 mapping::populate(head, size_of::<Head>() + len);
@@ -107,10 +118,8 @@ impl Segment {
     }
 }
 
-/// A ring that outgrows its reader's own cache is quicker to write, since the lines have left that core by the next lap.
-/// A rank's lanes share a budget, so they are that long only while they are few.
-fn ring_bytes(lanes: usize) -> usize {
+/// The bytes that a ring may have. A rank's lanes share a budget, so they can be long only while they are few.
+fn room(lanes: usize) -> usize {
     const BUDGET: usize = 4 << 20;
-    const MOST: usize = 1 << 20;
-    if lanes == 0 { LEAST_BYTES } else { (BUDGET / lanes.next_power_of_two()).clamp(LEAST_BYTES, MOST) }
+    if lanes == 0 { LEAST_BYTES } else { (BUDGET / lanes.next_power_of_two()).max(LEAST_BYTES) }
 }
