@@ -6,7 +6,7 @@ use bytemuck::AnyBitPattern;
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
 use crate::op::Kernel;
-use crate::sys::copy;
+use crate::sys::{copy, cpus};
 use crate::transport::Packet;
 use crate::transport::shm::Gauge;
 use crate::wire::{Kind, Offer};
@@ -88,7 +88,7 @@ unsafe fn store_parts(
                 (None, Some(to)) if gauge.is_some_and(Gauge::is_in_memory) => {
                     copy::interleaved::<4>(from, to.add(at), part);
                 }
-                (None, Some(to)) if gauge.is_some() => copy::interleaved::<2>(from, to.add(at), part),
+                (None, Some(to)) if gauge.is_some() && cpus::is_amd() => copy::interleaved::<2>(from, to.add(at), part),
                 _ => buffer.unpack(at, from, part),
             }
         }

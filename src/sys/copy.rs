@@ -3,6 +3,8 @@
 
 use std::arch::x86_64::{_mm_sfence, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_stream_si256};
 
+use super::cpus;
+
 const LINE: usize = 64;
 pub const SHORT: usize = 32;
 
@@ -23,7 +25,7 @@ pub unsafe fn bytes(from: *const u8, to: *mut u8, len: usize) {
     let ahead = to.addr().wrapping_sub(from.addr());
     // SAFETY: the caller's promise.
     unsafe {
-        if len > VECTORS && !ahead.is_multiple_of(32) && ahead >= len {
+        if len > VECTORS && !ahead.is_multiple_of(32) && ahead >= len && cpus::is_amd() {
             in_parts(from, to, len)
         } else {
             to.copy_from(from, len)

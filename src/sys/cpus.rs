@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
@@ -18,6 +19,12 @@ pub fn move_to(cpu: usize) {
         only.set(cpu);
         _ = sched_setaffinity(None, &only).and_then(|()| sched_setaffinity(None, &mask));
     }
+}
+
+/// AMD's cores and Intel's want different ways of copying between them.
+pub fn is_amd() -> bool {
+    static IS_AMD: LazyLock<bool> = LazyLock::new(|| std::arch::x86_64::__cpuid(0).ebx.to_le_bytes() == *b"Auth");
+    *IS_AMD
 }
 
 /// The size of a core's second-level cache, or 0 if the CPU will not say.

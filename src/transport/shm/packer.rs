@@ -12,16 +12,20 @@ use std::sync::atomic::{Ordering, fence};
 use std::time::{Duration, Instant};
 
 use crate::datatype::Buffer;
-use crate::sys::copy;
+use crate::sys::{copy, cpus};
 
 /// Shorter payloads do not repay a trip through memory. A probe writes this much.
 pub const LONG_PAYLOAD: usize = 4 << 10;
 const PAYLOADS_PER_PROBE: u32 = 32;
-/// The time in which a reader gets as many bytes from memory, and a margin.
-const SLOW_PROBE: Duration = Duration::from_nanos(550);
 /// An interrupt makes a probe slow, and lines that the reader has evicted make one quick. So slow probes must lead by
 /// this many, and their lead may grow to twice that.
 const SLOW_PROBES: u32 = 3;
+
+/// The time in which a reader gets as many bytes from memory, and a margin. On a Xeon's mesh, that and a transfer between
+/// cores of one socket are both slower.
+fn slow_probe() -> Duration {
+    Duration::from_nanos(if cpus::is_amd() { 550 } else { 1500 })
+}
 
 #[derive(Default)]
 pub struct Packer {
@@ -44,7 +48,7 @@ impl Packer {
         // SAFETY: the caller's promise.
         unsafe { to.write_bytes(0, LONG_PAYLOAD) };
         fence(Ordering::SeqCst);
-        self.slow_probes = match start.elapsed() > SLOW_PROBE {
+        self.slow_probes = match start.elapsed() > slow_probe() {
             true => (self.slow_probes + 1).min(2 * SLOW_PROBES),
             false => self.slow_probes.saturating_sub(1),
         };

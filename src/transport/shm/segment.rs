@@ -85,10 +85,13 @@ impl Segment {
         self.ring(rank, 0, LEAST_BYTES)
     }
 
-    /// A ring that outgrows its reader's own cache is up to three times quicker to write, since the lines have left
-    /// that core by the next lap. Cores may differ, so the writer of a lane tells the reader what it chose.
+    /// On AMD's cores, a ring that outgrows its reader's own cache is up to three times quicker to write, since the lines
+    /// have left that core by the next lap. Intel's are quicker with one that fits. Cores may differ, so the writer of a
+    /// lane tells the reader what it chose.
     pub fn lane_bytes(&self) -> usize {
-        (2 * cpus::own_cache_bytes()).next_power_of_two().clamp(LEAST_BYTES, room(self.lanes))
+        let cache = cpus::own_cache_bytes();
+        let wanted = if cpus::is_amd() { 2 * cache } else { cache / 2 };
+        wanted.next_power_of_two().clamp(LEAST_BYTES, room(self.lanes))
     }
 
     /// Ring 0 of a rank is its inbox, and the others are its lanes.
