@@ -18,7 +18,7 @@ use crate::sys::float_mode::FloatMode;
 use crate::sys::{self, futex};
 use crate::transport::shm::{Bell, Control, Ticket};
 
-/// The watch starts at the first interval, and slows to the second while the program keeps polling.
+/// The watch starts at the first interval, and slows to the second while the program keeps polling and no peer nudges.
 const FIRST_TICK: Duration = Duration::from_micros(250);
 const LONGEST_TICK: Duration = Duration::from_millis(4);
 /// The ticks with nothing to watch, after which the thread sleeps for good.
@@ -123,6 +123,7 @@ impl Remote {
     fn watch(self) {
         let (signals, lock) = (&self.0.signals, &self.0.lock);
         let Some(control) = signals.control.get() else { return };
+        sys::thread::prefer_short_turns();
         let (mut nudges, mut tick, mut idle_ticks, mut is_owed) = (0, FIRST_TICK, IDLE_TICKS + 1, false);
         loop {
             // Saying so a tick early means that an arming that missed it is seen below.
@@ -145,8 +146,8 @@ impl Remote {
             let is_present = signals.polls.load(Relaxed) != polls || signals.waiters.load(Relaxed) != 0;
             if is_present || lock.is_held() {
                 // A program that has polled since it last armed has nothing unfinished, or it would have armed again.
-                is_owed = is_armed || (is_owed && !is_present);
-                tick = LONGEST_TICK.min(tick * 2);
+                is_owed = is_armed || is_nudged || (is_owed && !is_present);
+                tick = if is_nudged { FIRST_TICK } else { LONGEST_TICK.min(tick * 2) };
             } else if is_armed || is_nudged || is_owed {
                 self.take_over();
                 (tick, is_owed) = (FIRST_TICK, false);
