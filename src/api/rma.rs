@@ -120,9 +120,11 @@ pub unsafe fn fetch_and_op(
         checked::access(rt, win, rank, None, &[one(address, how.writes().into(), false), one(result_address, 1, true)]);
     }
     // SAFETY: the module's contract.
-    let (origin, result) =
-        unsafe { (Buffer::new(address, how.writes().into(), datatype)?, Buffer::new(result_address, 1, datatype)?) };
-    win.accumulate(how, &origin, Some(&result), Remote { rank, displacement, count: 1, datatype }, false).map(drop)
+    unsafe {
+        let origin = &Buffer::new(address, how.writes().into(), datatype)?;
+        let result = &Buffer::new(result_address, 1, datatype)?;
+        win.accumulate(how, origin, Some(result), Remote { rank, displacement, count: 1, datatype }, false).map(drop)
+    }
 }
 
 pub unsafe fn compare_and_swap(
@@ -174,7 +176,7 @@ fn accumulation(rt: &Runtime, op: &Op, count: usize, datatype: &Datatype) -> Res
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn unusual_accumulation(rt: &Runtime, op: Handle<kind::Op>, count: usize, datatype: &Datatype) -> Result<Accumulation> {
     // With no element to apply it to, every operation suits every type.
     let (op, element) = match count == 0 || datatype.size() == 0 {
