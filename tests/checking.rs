@@ -12,6 +12,7 @@ crate::scenarios! {
     every_kind_of_message_has_its_types_compared,
     a_ready_send_is_early,
     a_short_send_relies_on_buffering,
+    a_short_send_to_another_job_is_still_buffered,
     collectives_disagree,
     blocks_are_compared_pair_by_pair,
     finalize_finds_what_is_left,
@@ -124,6 +125,10 @@ fn finalize_finds_what_is_left() {
     let unreceived = "rank 1: error: a message from rank 0 (tag 0, MPI_COMM_WORLD), sent by MPI_Isend at @ISEND in \
         isend, was never received before MPI_Finalize at @FINALIZE in main\n";
     reports(finds("forgotten", unfinished), PROGRAM, unreceived);
+}
+
+fn a_short_send_to_another_job_is_still_buffered() {
+    check("lucky_with_child").succeeds();
 }
 
 fn a_leak_is_only_a_warning() {

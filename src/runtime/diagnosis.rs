@@ -19,7 +19,8 @@ impl Runtime {
     pub(super) fn start_diagnosis(&self, rank: u32, size: u32) {
         self.engine.set_observer(Rc::new(Watch::new(self.engine.clone(), Box::new(Own(&RUNTIME.0)), rank, size)));
         if self.engine.settings.borrow().check {
-            self.checker.get_or_init(|| Rc::new(Checker::new(self.engine.clone(), Box::new(Own(&RUNTIME.0)), rank)));
+            self.checker
+                .get_or_init(|| Rc::new(Checker::new(self.engine.clone(), Box::new(Own(&RUNTIME.0)), rank, size)));
         }
         crash::explain_with(explain_crash);
     }

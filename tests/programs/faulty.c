@@ -134,6 +134,17 @@ static void early(void) {
 
 static void lucky(void) { send(0), receive(0); }
 
+static void lucky_with_child(void) {
+    char program[4096] = "";
+    MPI_Comm other;
+    MPI_Comm_get_parent(&other);
+    if (other == MPI_COMM_NULL && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+        MPI_Comm_spawn(program, (char *[]){"lucky_with_child", NULL}, 2, MPI_INFO_NULL, 0, WORLD, &other, MPI_ERRCODES_IGNORE);
+    MPI_Send(words, 2, MPI_INT, rank, 0, other);
+    MPI_Recv(sums, 2, MPI_INT, rank, 0, other, MPI_STATUS_IGNORE);
+    MPI_Comm_disconnect(&other);
+}
+
 static void forgotten(void) {
     MPI_Comm leak;
     MPI_Comm_dup(WORLD, &leak);
@@ -201,7 +212,7 @@ int main(int argc, char **argv) {
     CASE(correct) CASE(written) CASE(overlap) CASE(types) CASE(early) CASE(lucky) CASE(forgotten) CASE(leaky)
     CASE(call) CASE(root) CASE(operation) CASE(size) CASE(bad_send) CASE(bad_receive) CASE(own_fault)
     CASE(written_everywhere) CASE(overlap_everywhere) CASE(types_everywhere) CASE(counts) CASE(shares) CASE(neighbors)
-    CASE(across) CASE(bad_result) CASE(bad_earlier) CASE(bad_while_away)
+    CASE(across) CASE(bad_result) CASE(bad_earlier) CASE(bad_while_away) CASE(lucky_with_child)
     MPI_Finalize(); /* FINALIZE */
     return 0;
 }

@@ -1,6 +1,6 @@
 //! Each of the program's messages has a label that says where and how it was sent, which its receive then looks at.
 //!
-//! No standard-mode send is buffered, so a program that relies on that meets the deadlock proof at any size.
+//! No standard-mode send within the job is buffered, so a program that relies on that meets the deadlock proof at any size.
 
 use std::rc::Rc;
 
@@ -44,6 +44,10 @@ impl Checker {
         datatype: &Datatype,
         manner: Manner,
     ) -> RequestId {
+        // The proof does not reach other jobs, so a send to one that needs buffering would hang without a word.
+        if manner == Manner::Standard && to.0 >= self.size {
+            return self.engine.start_send(to, envelope, buffer, Mode::Standard);
+        }
         let label = Label { origin: &self.origin(), manner, types: Types::of(datatype, buffer.len()) };
         let label = postcard::to_stdvec(&label).expect("a label is plain data");
         let mode = if manner == Manner::Synchronous { Mode::Synchronous } else { Mode::Unbuffered };

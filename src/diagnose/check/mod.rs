@@ -29,6 +29,8 @@ pub struct Checker {
     engine: Rc<Engine>,
     host: Box<dyn Host>,
     rank: u32,
+    /// Of our job.
+    size: u32,
     origins: RefCell<FxHashMap<(Site, &'static str), Origin>>,
     ledger: RefCell<loans::Ledger>,
     receives: RefCell<FxHashMap<RequestId, messages::Receive>>,
@@ -37,9 +39,9 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(engine: Rc<Engine>, host: Box<dyn Host>, rank: u32) -> Self {
+    pub fn new(engine: Rc<Engine>, host: Box<dyn Host>, rank: u32, size: u32) -> Self {
         let (origins, ledger, receives, reported) = Default::default();
-        Self { engine, host, rank, origins, ledger, receives, reported }
+        Self { engine, host, rank, size, origins, ledger, receives, reported }
     }
 
     pub fn warn(&self, text: &str) {
