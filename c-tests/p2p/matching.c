@@ -100,6 +100,23 @@ static void cancelling(void) {
     free(bytes);
 }
 
+/* The others' messages share a queue with those that rank 0 sends itself. */
+static void a_send_to_self_is_cancelled_at_once(void) {
+    enum { ROUNDS = 300, BYTES = 30000 };
+    unsigned char *bytes = filled(BYTES, 0);
+    for (int round = 0; round < ROUNDS; round++) {
+        MPI_Request request;
+        int is_done;
+        MPI_Issend(bytes, 1, MPI_BYTE, rank, 4, WORLD, &request);
+        MPI_Cancel(&request);
+        MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE);
+        CHECK(is_done && cancels(&request));
+        if (rank != 0) MPI_Send(bytes, BYTES, MPI_BYTE, 0, 5, WORLD);
+        else for (int from = 1; from < size; from++) MPI_Recv(bytes, BYTES, MPI_BYTE, from, 5, WORLD, MPI_STATUS_IGNORE);
+    }
+    free(bytes);
+}
+
 int main(int argc, char **argv) {
     start(&argc, &argv);
     next = (rank + 1) % size, previous = (rank + size - 1) % size;
@@ -110,5 +127,6 @@ int main(int argc, char **argv) {
     probes(3);
     probes(LONG);
     cancelling();
+    a_send_to_self_is_cancelled_at_once();
     return finish();
 }

@@ -51,6 +51,12 @@ impl Endpoint {
 }
 
 impl State {
+    /// Whether the peer is this process, and has yet to read something that it has sent.
+    pub(super) fn has_unread_from_self(&mut self, peer: Peer) -> bool {
+        let Endpoint { route, backlog, .. } = self.endpoint(peer).0;
+        matches!(route, Route::Shm(outlet) if outlet.is_own() && (outlet.is_ahead() || !backlog.is_empty()))
+    }
+
     #[inline(always)]
     pub(super) fn endpoint(&mut self, peer: Peer) -> (&mut Endpoint, &mut Transport) {
         if self.endpoints.get(peer).is_none() {

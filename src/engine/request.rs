@@ -237,7 +237,13 @@ impl Engine {
     pub fn cancel(&self, id: RequestId) {
         let mut state = self.state();
         match state.requests.get(id.0).filter(|request| !request.done).map(|request| &request.work) {
-            Some(Work::Send(..)) => state.cancel_send(id),
+            Some(&Work::Send(Transit { peer: Some(peer), .. }, _)) => {
+                state.cancel_send(id);
+                drop(state);
+                // Programs expect the outcome at once if they are the receiver. But our packets to ourselves may lie
+                // behind one that a neighbour is still writing.
+                self.wait_until(|| self.is_done(id) || !self.state().has_unread_from_self(peer));
+            }
             Some(Work::Receive(..)) => state.cancel_receive(id),
             _ => {}
         }

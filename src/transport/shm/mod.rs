@@ -292,6 +292,11 @@ impl Outlet {
         self.to == self.from
     }
 
+    /// Whether a packet of ours is still unread.
+    pub fn is_ahead(&self) -> bool {
+        self.writer.is_ahead()
+    }
+
     /// Whether we come before the peer, in an order that both know.
     pub fn is_lower(&self) -> bool {
         self.from < self.to
@@ -305,7 +310,7 @@ impl Outlet {
 
     /// Wakes the peer's helper thread if the peer is not reading what we sent.
     pub fn nudge_if_behind(&self, stalled: bool) {
-        if !self.is_own() && (stalled || self.writer.is_ahead()) {
+        if !self.is_own() && (stalled || self.is_ahead()) {
             self.control.nudge();
         }
     }
