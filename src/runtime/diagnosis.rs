@@ -42,9 +42,10 @@ impl Runtime {
         let mut unfinished = self.requests.live();
         unfinished.retain(|&handle| is_last && self.requests.get(handle).is_ok_and(|it| it.active.is_some()));
         unfinished.iter().for_each(|handle| checker.report_unfinished(Borrower::Request(handle.index())));
+        let unfreeable = self.retired_datatypes.borrow().len() + self.fortran_datatypes.borrow().len();
         let counts = [
             ("communicators", self.comms.live().len()),
-            ("datatypes", self.datatypes.live().len() - self.retired_datatypes.borrow().len()),
+            ("datatypes", self.datatypes.live().len() - unfreeable),
             ("groups", self.groups.live().len()),
             ("operations", self.ops.live().len()),
             ("requests", self.requests.live().len() - unfinished.len()),

@@ -33,7 +33,8 @@ static MPI_File file(void) {
 
 /* Interleaved receives, two sends from one buffer, a timely ready send, a cancelled send, a buffer in place. */
 static void correct(void) {
-    MPI_Datatype alternate;
+    MPI_Datatype alternate, unfreeable;
+    MPI_Type_create_f90_integer(9, &unfreeable);
     MPI_Type_vector(2, 1, 2, MPI_INT, &alternate);
     MPI_Type_commit(&alternate);
     for (int i = 0; i < 2; i++) MPI_Irecv(sums + i, 1, alternate, 1 - rank, 0, WORLD, &requests[i + 2]);
