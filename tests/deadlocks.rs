@@ -110,6 +110,8 @@ fn a_barrier_meets_an_ibarrier() {
         "  on MPI_COMM_WORLD, MPI_Barrier (rank 1) has met MPI_Ibarrier (rank 0); all ranks must make the same call",
     ];
     deadlocks(stuck(2, "barriers"), &lines);
+    // By then they wait for slots, and not for messages.
+    deadlocks(stuck(2, "barriers").env("WARM", "1"), &lines);
 }
 
 fn wildcards_that_nobody_can_satisfy() {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::arguments::{ManyBlocks, OneBlock, Typed};
-use super::collective_forms::{Request, Role, Variant, invoke};
+use super::collective_forms::{Request, Role, Variant, invoke, invoke_short};
 use crate::base::Result;
 use crate::coll::{Blocks, Call};
 use crate::comm::Comm;
@@ -12,10 +12,21 @@ use crate::ensure;
 use crate::observe::{CollectiveArguments, TypedBlocks};
 use crate::runtime::Runtime;
 
+#[inline(always)]
 pub fn barrier(rt: &Runtime, comm: &Rc<Comm>, how: Variant) -> Request {
-    invoke(rt, comm, how, (), |(), _| (), async |(), coll| coll.barrier().await)
+    invoke_short(
+        rt,
+        comm,
+        how,
+        (),
+        |(), _| (),
+        #[inline(always)]
+        |(), coll| coll.try_barrier(),
+        async |(), coll| coll.barrier().await,
+    )
 }
 
+#[inline(always)]
 pub fn bcast(rt: &Runtime, data: Result<Typed>, root: i32, comm: &Rc<Comm>, how: Variant) -> Request {
     let role = Role::of(root, comm)?;
     let (buffer, datatype) = if role.is_root || role.is_leaf { Some(data?) } else { None }.unzip();
@@ -24,7 +35,16 @@ pub fn bcast(rt: &Runtime, data: Result<Typed>, root: i32, comm: &Rc<Comm>, how:
         (it.root, (it.send, it.receive)) = (Some(root), if role.is_root { (side, None) } else { (None, side) });
     };
     let buffer = buffer.unwrap_or(Buffer::EMPTY);
-    invoke(rt, comm, how, buffer, describe, async move |buffer, coll| coll.bcast(buffer, root).await)
+    invoke_short(
+        rt,
+        comm,
+        how,
+        buffer,
+        describe,
+        #[inline(always)]
+        move |buffer, coll| coll.try_bcast(buffer, root),
+        async move |buffer, coll| coll.bcast(buffer, root).await,
+    )
 }
 
 pub fn gather(rt: &Runtime, own: OneBlock, all: ManyBlocks, root: i32, comm: &Rc<Comm>, how: Variant) -> Request {
@@ -60,13 +80,23 @@ pub fn scatter(rt: &Runtime, all: ManyBlocks, own: OneBlock, root: i32, comm: &R
     })
 }
 
+#[inline(always)]
 pub fn allgather(rt: &Runtime, own: OneBlock, all: ManyBlocks, comm: &Rc<Comm>, how: Variant) -> Request {
     let members = comm.peers.len();
     let receive = all.blocks(rt, "recvbuf", members)?;
     let send = own_block(rt, &own, "sendbuf", Some(&receive), comm, how)?;
     let describe =
         |_: &_, it: &mut CollectiveArguments| (it.send, it.receive) = (own.describe(rt), all.describe(rt, members));
-    invoke(rt, comm, how, (send, receive), describe, async |(own, all), coll| coll.allgather(own.as_ref(), all).await)
+    invoke_short(
+        rt,
+        comm,
+        how,
+        (send, receive),
+        describe,
+        #[inline(always)]
+        |(own, all), coll| coll.try_allgather(own.as_ref(), all),
+        async |(own, all), coll| coll.allgather(own.as_ref(), all).await,
+    )
 }
 
 pub fn alltoall(rt: &Runtime, out: ManyBlocks, back: ManyBlocks, comm: &Rc<Comm>, how: Variant) -> Request {
@@ -97,7 +127,7 @@ fn describe_rooted(
 }
 
 /// Our own block, or nothing if it is in place among `all`. `name` is that of its buffer.
-#[inline]
+#[inline(always)]
 fn own_block(
     rt: &Runtime,
     own: &OneBlock,

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::rc::Rc;
 
 use crate::base::{Handle, Result, Status, mpi};
-use crate::coll::{Blocks, Call, Collective, Form};
+use crate::coll::{Attempt, Blocks, Call, Collective, Form};
 use crate::comm::Comm;
 use crate::ensure;
 use crate::observe::{BufferUse, CollectiveArguments, Event, TypedBlocks};
@@ -26,9 +26,23 @@ pub struct Variant(pub Call, pub Form, pub bool);
 pub(super) fn invoke<S: 'static>(
     rt: &Runtime,
     comm: &Rc<Comm>,
+    how: Variant,
+    state: S,
+    describe: impl FnOnce(&S, &mut CollectiveArguments),
+    body: impl AsyncFn(&S, &Collective) -> Result + 'static,
+) -> Request {
+    invoke_short(rt, comm, how, state, describe, |_, _| Attempt::Declined, body)
+}
+
+/// As `invoke`, for a collective that may be done in one step. `body` runs only if `attempt` declines.
+#[inline(always)]
+pub(super) fn invoke_short<S: 'static>(
+    rt: &Runtime,
+    comm: &Rc<Comm>,
     Variant(call, form, _): Variant,
     state: S,
     describe: impl FnOnce(&S, &mut CollectiveArguments),
+    attempt: impl Fn(&S, &Collective) -> Attempt + 'static,
     body: impl AsyncFn(&S, &Collective) -> Result + 'static,
 ) -> Request {
     let announce = || announce(rt, comm, call, form, |arguments| describe(&state, arguments));
@@ -36,12 +50,25 @@ pub(super) fn invoke<S: 'static>(
         if rt.observers.watch_operations() {
             announce();
         }
-        return rt.engine.block_on(body(&state, &comm.team.begin(call, form))).map(|()| Handle::NULL);
+        let coll = comm.team.begin(call, form);
+        if !coll.attempt(
+            #[inline(always)]
+            || attempt(&state, &coll),
+        ) {
+            run(rt, &state, &coll, body)?;
+        }
+        return Ok(Handle::NULL);
     }
     let buffers = rt.observers.watch_operations().then(announce);
     // A persistent call takes its tag now too, since members may start theirs in different orders.
-    let collective = Invocation { coll: comm.team.begin(call, form), state, body };
+    let collective = Invocation { coll: comm.team.begin(call, form), state, attempt, body };
     rt.using(collective.into_request(rt, comm, form)?, None, || buffers.unwrap_or_default())
+}
+
+/// Out of line, so that the future's room on the stack is not the attempt's too.
+#[inline(never)]
+fn run<S>(rt: &Runtime, state: &S, coll: &Collective, body: impl AsyncFn(&S, &Collective) -> Result) -> Result {
+    rt.engine.block_on(body(state, coll))
 }
 
 /// Tells the tools of a collective, and gives the buffers that it uses.
@@ -75,14 +102,20 @@ fn announce_described(rt: &Runtime, arguments: &CollectiveArguments) -> Vec<Buff
     buffers
 }
 
-/// A nonblocking or persistent one, which is run as a task.
-struct Invocation<S, F> {
+/// A nonblocking or persistent one, which is run as a task unless its first attempt does it all.
+struct Invocation<S, A, F> {
     coll: Collective,
     state: S,
+    attempt: A,
     body: F,
 }
 
-impl<S: 'static, F: AsyncFn(&S, &Collective) -> Result + 'static> Invocation<S, F> {
+impl<S, A, F> Invocation<S, A, F>
+where
+    S: 'static,
+    A: Fn(&S, &Collective) -> Attempt + 'static,
+    F: AsyncFn(&S, &Collective) -> Result + 'static,
+{
     #[inline(always)]
     fn into_request(self, rt: &Runtime, comm: &Rc<Comm>, form: Form) -> Request {
         if form == Form::Persistent {
@@ -93,15 +126,39 @@ impl<S: 'static, F: AsyncFn(&S, &Collective) -> Result + 'static> Invocation<S, 
 
     #[inline(always)]
     fn spawn(this: impl Borrow<Self> + 'static, rt: &Runtime) -> RequestId {
-        rt.engine.spawn(async move {
-            let Self { coll, state, body } = this.borrow();
-            body(state, coll).await.map(|()| Status::EMPTY)
-        })
+        let Self { coll, state, attempt, .. } = this.borrow();
+        match coll.attempt_briefly(
+            #[inline(always)]
+            || attempt(state, coll),
+        ) {
+            Attempt::Done => RequestId::DONE,
+            Attempt::Declined => rt.engine.spawn(async move {
+                let Self { coll, state, body, .. } = this.borrow();
+                body(state, coll).await.map(|()| Status::EMPTY)
+            }),
+            mut outcome => rt.engine.spawn(async move {
+                let Self { coll, state, attempt, body } = this.borrow();
+                while let Attempt::Awaits(member, flow, len) = outcome {
+                    let is_posted = coll.team.engine.watch(coll.watch(member, flow, len)).await;
+                    outcome = if is_posted { attempt(state, coll) } else { Attempt::Declined };
+                }
+                if outcome == Attempt::Declined {
+                    Box::pin(body(state, coll)).await?;
+                }
+                Ok(Status::EMPTY)
+            }),
+        }
     }
 }
 
-impl<S: 'static, F: AsyncFn(&S, &Collective) -> Result + 'static> Persistent for Invocation<S, F> {
+impl<S, A, F> Persistent for Invocation<S, A, F>
+where
+    S: 'static,
+    A: Fn(&S, &Collective) -> Attempt + 'static,
+    F: AsyncFn(&S, &Collective) -> Result + 'static,
+{
     fn start(self: Rc<Self>, rt: &Runtime) -> Result<RequestId> {
+        self.coll.restart();
         Ok(Self::spawn(self, rt))
     }
 }

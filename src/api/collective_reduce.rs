@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::arguments::{Counts, ReductionBuffers as Buffers, total};
-use super::collective_forms::{Request, Role, Variant, invoke};
+use super::collective_forms::{Request, Role, Variant, invoke, invoke_short};
 use crate::base::{Result, mpi};
 use crate::coll::{Blocks, Call, Operands, Reduction};
 use crate::comm::Comm;
@@ -25,6 +25,7 @@ struct Part {
     receive: Operands,
 }
 
+#[inline(always)]
 pub fn reduce(
     rt: &Runtime,
     buffers: Buffers,
@@ -45,7 +46,16 @@ pub fn reduce(
         part.describe(it, buffers, counts, (&datatype, &op));
         it.root = Some(root);
     };
-    invoke(rt, comm, how, part, describe, async move |it, coll| coll.reduce(&it.by, it.send, it.receive, root).await)
+    invoke_short(
+        rt,
+        comm,
+        how,
+        part,
+        describe,
+        #[inline(always)]
+        move |it, coll| coll.try_reduce(&it.by, it.send, it.receive, Some(root)),
+        async move |it, coll| coll.reduce(&it.by, it.send, it.receive, root).await,
+    )
 }
 
 #[inline(always)]
@@ -53,7 +63,16 @@ pub fn allreduce(rt: &Runtime, buffers: Buffers, count: usize, by: By, comm: &Rc
     let counts = (Some(count), Some(count));
     let part = Part::new(rt, buffers, counts, by, comm, how)?;
     let describe = move |part: &Part, it: &mut CollectiveArguments| part.describe(it, buffers, counts, by);
-    invoke(rt, comm, how, part, describe, async |it, coll| coll.allreduce(&it.by, it.send, it.receive).await)
+    invoke_short(
+        rt,
+        comm,
+        how,
+        part,
+        describe,
+        #[inline(always)]
+        |it, coll| coll.try_reduce(&it.by, it.send, it.receive, None),
+        async |it, coll| coll.allreduce(&it.by, it.send, it.receive).await,
+    )
 }
 
 pub fn reduce_scatter_block(

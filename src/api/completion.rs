@@ -205,7 +205,9 @@ impl Completer {
         if self != Self::Wait {
             return rt.engine.test(rt.engine.all_done(ids));
         }
-        rt.engine.wait_for_all(ids);
+        if ids != [RequestId::DONE] {
+            rt.engine.wait_for_all(ids);
+        }
         true
     }
 
@@ -216,6 +218,14 @@ impl Completer {
             (status.inactive, *handle) = (handle.is_null(), Handle::NULL);
             return Ok(());
         }
+        if self != Self::GetStatus && !rt.observers.watch_operations() && rt.take_success(handle, status) {
+            return Ok(());
+        }
+        self.conclude_generally(rt, handle, status)
+    }
+
+    #[inline(never)]
+    fn conclude_generally(self, rt: &Runtime, handle: &mut RequestHandle, status: &mut Status) -> Result {
         let Some(id) = rt.active_request(*handle)? else { return Ok(()) };
         let owner = Owner::Request(handle.index());
         let (completion, object) = if self == Self::GetStatus {
@@ -237,7 +247,6 @@ impl Completer {
         if completion.failure.is_some() { failure(completion, &object) } else { Ok(()) }
     }
 
-    #[inline(never)]
     fn conclude_generalized(
         self,
         rt: &Runtime,

@@ -19,20 +19,33 @@ type StatusOut<'a> = &'a mut Option<Status>;
 
 #[inline(always)]
 pub fn send(rt: &Runtime, data: Data, dest: i32, tag: i32, comm: &Rc<Comm>, mode: SendMode, form: Form) -> Request {
-    if mode == SendMode::Standard && form != Form::Persistent && try_send_short(rt, data, dest, tag, comm) {
+    if mode != SendMode::Standard || form == Form::Persistent {
+        return send_by_request(rt, data, dest, tag, comm, mode, form);
+    } else if try_send::<true>(rt, data, dest, tag, comm) {
         return Ok(FINISHED);
     }
-    send_by_request(rt, data, dest, tag, comm, mode, form)
+    send_longer(rt, data, dest, tag, comm, form)
 }
 
-/// Returns false if the message needs an [`Operation`]: it is not a few contiguous bytes for a per-peer ring.
+#[inline(never)]
+fn send_longer(rt: &Runtime, data: Data, dest: i32, tag: i32, comm: &Rc<Comm>, form: Form) -> Request {
+    if try_send::<false>(rt, data, dest, tag, comm) {
+        return Ok(FINISHED);
+    }
+    send_by_request(rt, data, dest, tag, comm, SendMode::Standard, form)
+}
+
+/// Sends contiguous bytes at once, with no [`Operation`], if it can. With `SHORT` it makes no call, and so takes only a few
+/// bytes for a per-peer ring.
 #[inline(always)]
-fn try_send_short(rt: &Runtime, data: Data, dest: i32, tag: i32, comm: &Comm) -> bool {
+fn try_send<const SHORT: bool>(rt: &Runtime, data: Data, dest: i32, tag: i32, comm: &Comm) -> bool {
     let Some(buffer) = data.plain() else { return false };
-    let envelope = Envelope { context: comm.context, source: comm.rank, tag };
-    (dest as usize) < comm.peers.len()
-        && !rt.observers.watch_operations()
-        && rt.engine.protocol().try_send_short(comm.peers.peer(dest as usize), &envelope, &buffer)
+    if dest as usize >= comm.peers.len() || rt.observers.watch_operations() {
+        return false;
+    }
+    let (to, envelope) = (comm.peers.peer(dest as usize), Envelope { context: comm.context, source: comm.rank, tag });
+    let mut protocol = rt.engine.protocol();
+    if SHORT { protocol.try_send_short(to, &envelope, &buffer) } else { protocol.try_send_any(to, &envelope, &buffer) }
 }
 
 #[inline(never)]

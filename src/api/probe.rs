@@ -25,6 +25,11 @@ pub fn iprobe(rt: &Runtime, source: i32, tag: i32, comm: &Rc<Comm>, status: &mut
 
 pub fn mprobe(rt: &Runtime, source: i32, tag: i32, comm: &Rc<Comm>, status: &mut Option<Status>) -> Result<Message> {
     let pattern = Partner::source(source, tag, comm)?;
+    let is_plain = !pattern.is_proc_null && !rt.observers.watch_operations();
+    if let Some(message) = is_plain.then(|| rt.engine.try_claim(pattern.envelope)).flatten() {
+        *status = Some(message.status());
+        return rt.messages.insert((message, comm.clone()));
+    }
     *status = Some(await_message(rt, pattern));
     claim(rt, pattern, comm)
 }
@@ -42,6 +47,10 @@ pub fn improbe(
 }
 
 pub fn mrecv(rt: &Runtime, data: Data, message: &mut Message, status: &mut Option<Status>) -> Result {
+    *status = try_receive(rt, data, *message);
+    if status.is_some() {
+        return rt.messages.remove(message).map(drop);
+    }
     let Some((id, receive)) = start(rt, data, message)? else {
         *status = Some(Status::PROC_NULL);
         return Ok(());
@@ -56,6 +65,13 @@ pub fn imrecv(rt: &Runtime, data: Data, message: &mut Message) -> Result<Request
         Some((id, it)) => rt.using(rt.nonblocking(id, it.comm.clone())?, None, || vec![BufferUse::of(&it)]),
         None => rt.nonblocking(receive_nothing(rt), ErrorObject::Comm(mpi::COMM_SELF)),
     }
+}
+
+/// Gives nothing if the message needs a request.
+#[inline(always)]
+fn try_receive(rt: &Runtime, data: Data, handle: Message) -> Option<Status> {
+    let buffer = data.plain().filter(|_| handle != mpi::MESSAGE_NO_PROC && !rt.observers.watch_operations())?;
+    rt.engine.protocol().receive_claimed(&rt.messages.borrow(handle).ok()?.0, &buffer)
 }
 
 fn await_message(rt: &Runtime, pattern: Partner) -> Status {

@@ -49,11 +49,11 @@ settings! {
     reproducible: bool = "on",
         "Keeps the bits of reductions independent of how ranks are placed on hosts. Off, each host is reduced first.";
     hierarchical: bool = "on",
-        "Lets collectives work within each host and then between hosts.";
+        "Lets collectives work level by level: within each cache, socket and host, and then between hosts.";
     barrier: Option<algorithms::Barrier> = "auto",
         "Forces the algorithm of MPI_Barrier: dissemination or flat.";
     bcast: Option<algorithms::Bcast> = "auto",
-        "Forces the algorithm of MPI_Bcast: flat, tree or ring.";
+        "Forces the algorithm of MPI_Bcast: flat, tree, ring or shared.";
     gather: Option<algorithms::Gather> = "auto",
         "Forces the algorithm of MPI_Gather: flat or tree.";
     scatter: Option<algorithms::Gather> = "auto",

@@ -111,7 +111,7 @@ choices! {
 pub mod algorithms {
     choices! {
         Barrier: Dissemination Flat;
-        Bcast: Flat Tree Ring;
+        Bcast: Flat Tree Ring Shared;
         Gather: Flat Tree;
         Allgather: Direct Flat Bruck Ring;
         Alltoall: Direct Bruck;

@@ -5,18 +5,20 @@ use super::bcast::{bcast, ring_allgather};
 use super::gather::gather;
 use super::hosts::Hosts;
 use super::subgroup::Subgroup;
-use super::{Blocks, Collective, alltoall, select};
+use super::{Blocks, Collective, alltoall, by_level, select};
 use crate::base::Result;
 use crate::base::algorithms::Allgather;
 use crate::datatype::Buffer;
 
 impl Collective {
     pub async fn allgather(&self, send: Option<&Buffer>, receive: &Blocks) -> Result {
-        let group = self.subgroup();
+        let (_phase, group) = (self.enter_phase(receive.total(self.peers())), self.subgroup());
         if let Some(other) = self.across() {
             Box::pin(between_sides(&group, other, send.expect("the sides have different data"), receive)).await?;
         } else if let Some(hosts) = group.hosts() {
             Box::pin(by_host(&group, hosts, send, receive)).await?;
+        } else if let Some(levels) = group.levels().filter(|_| receive.total(group.size) > 0) {
+            by_level::allgather(&group, levels, send, receive).await?;
         } else {
             allgather(&group, send, receive).await?;
         }

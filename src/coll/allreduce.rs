@@ -6,29 +6,22 @@ use super::hosts::Hosts;
 use super::order::Order;
 use super::reduce::{Halves, reduce};
 use super::subgroup::Subgroup;
-use super::{Collective, Operands, Reduction, select};
+use super::{Collective, Operands, Reduction, by_level, select};
 use crate::base::Result;
 use crate::base::algorithms::Allreduce;
 
 impl Collective {
     /// In place, `send` is `receive`.
-    #[inline(always)]
     pub async fn allreduce(&self, how: &Reduction, send: Operands, receive: Operands) -> Result {
-        if self.try_allreduce(how, send, receive) {
-            self.finish()
-        } else {
-            self.allreduce_by_messages(how, send, receive).await
-        }
-    }
-
-    async fn allreduce_by_messages(&self, how: &Reduction, send: Operands, receive: Operands) -> Result {
-        let group = self.subgroup();
+        let (_phase, group) = (self.enter_phase(how.bytes(send)), self.subgroup());
         if how.bytes(send) == 0 {
             return Ok(());
         } else if self.is_inter() {
             Box::pin(between_sides(&group, how, send, receive)).await?;
         } else if let Some(hosts) = group.hosts() {
             Box::pin(by_host(&group, hosts, how, send, receive)).await?;
+        } else if let Some(levels) = select::levels_to_reduce(&group, how, send) {
+            by_level::reduce(&group, levels, how, send, receive, None).await?;
         } else {
             allreduce(&group, how, send, receive).await?;
         }
@@ -108,11 +101,10 @@ async fn through_first(
 /// If the operation may be reordered, reduces each host and then their leaders. Otherwise it does so by aligned runs of
 /// a power of two of ranks on one host, which are subtrees. With no such runs it ignores the hosts.
 async fn by_host(group: &Subgroup<'_>, hosts: &Hosts, how: &Reduction, send: Operands, out: Operands) -> Result {
-    let (run, start) = (hosts.run as u32, (group.rank - group.rank % hosts.run) as u32);
     let (ours, leaders): (Vec<_>, Vec<_>) = if how.may_reorder(group.engine()) {
         (hosts.ranks_on(hosts.ours).into(), hosts.leaders.clone())
-    } else if run > 1 {
-        ((start..start + run).collect(), (0..group.size as u32).step_by(hosts.run).collect())
+    } else if hosts.run > 1 {
+        (hosts.run_of(group.rank), (0..group.size as u32).step_by(hosts.run).collect())
     } else if select::allreduce(group, how.bytes(send)) == Allreduce::Halving {
         return halving(group, how, send, out).await;
     } else {

@@ -3,32 +3,28 @@
 use super::bcast::{self, Tree};
 use super::hosts::Hosts;
 use super::subgroup::Subgroup;
-use super::{Collective, select};
+use super::{Collective, by_level, select};
 use crate::base::Result;
 use crate::base::algorithms::Barrier;
 use crate::datatype::Buffer;
 
 impl Collective {
-    #[inline(always)]
     pub async fn barrier(&self) -> Result {
-        if self.try_barrier() { Ok(()) } else { self.barrier_by_messages().await }
-    }
-
-    async fn barrier_by_messages(&self) -> Result {
-        let group = self.subgroup();
-        if self.is_inter() {
-            Box::pin(between_sides(&group)).await;
-        } else if let Some(hosts) = group.hosts() {
-            Box::pin(by_host(&group, hosts)).await;
-        } else {
-            barrier(&group).await;
+        let (_phase, group) = (self.enter_phase(0), self.subgroup());
+        match group.levels() {
+            Some(levels) => by_level::barrier(&group, levels).await,
+            None if self.is_inter() => Box::pin(between_sides(&group)).await,
+            None => match group.hosts() {
+                Some(hosts) => Box::pin(by_host(&group, hosts)).await,
+                None => barrier(&group).await,
+            },
         }
         self.finish()
     }
 }
 
 #[inline]
-async fn barrier(group: &Subgroup<'_>) {
+pub(super) async fn barrier(group: &Subgroup<'_>) {
     let nothing = Buffer::EMPTY;
     match select::barrier(group, 0) {
         Barrier::Dissemination => {
@@ -43,7 +39,14 @@ async fn barrier(group: &Subgroup<'_>) {
 async fn by_host(group: &Subgroup<'_>, hosts: &Hosts) {
     let (host, leaders) = (group.neighbours(hosts.ranks_on(hosts.ours)), group.part(&hosts.leaders));
     let between = async { barrier(&leaders.expect("we lead our host")).await };
-    gather_and_release(&host, select::barrier_radix(&host), between).await;
+    let Some(levels) = host.levels() else {
+        return gather_and_release(&host, select::barrier_radix(&host), between).await;
+    };
+    by_level::arrive(&host, levels, Some(0)).await;
+    if host.rank == 0 {
+        between.await;
+    }
+    by_level::bcast(&host, levels, &Buffer::EMPTY, 0).await;
 }
 
 async fn between_sides(group: &Subgroup<'_>) {

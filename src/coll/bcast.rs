@@ -1,16 +1,18 @@
 //! Broadcast. The root's buffer is never written.
+#![allow(unsafe_code)]
 
+use super::barrier::barrier;
 use super::hosts::Hosts;
 use super::subgroup::{Batch, Subgroup};
-use super::{Blocks, Collective, select};
+use super::{Blocks, Collective, by_level, select};
 use crate::base::algorithms::Bcast;
-use crate::base::{Result, mpi};
+use crate::base::{Result, Status, mpi};
 use crate::datatype::Buffer;
+use crate::sys::tuning::{SHARED_BCAST_PIECES, SHORTEST_SHARED_PIECE};
 
 impl Collective {
-    #[inline]
     pub async fn bcast(&self, buffer: &Buffer, root: i32) -> Result {
-        let group = self.subgroup();
+        let (_phase, group) = (self.enter_phase(buffer.len()), self.subgroup());
         match self.across() {
             _ if buffer.is_empty() || root == mpi::PROC_NULL => {}
             None => bcast(&group, buffer, root as usize).await,
@@ -30,15 +32,18 @@ async fn between_sides(group: &Subgroup<'_>, other: Subgroup<'_>, buffer: &Buffe
     bcast(group, buffer, 0).await;
 }
 
-#[inline]
 pub(super) async fn bcast(group: &Subgroup<'_>, buffer: &Buffer, root: usize) {
+    if let Some(levels) = group.levels() {
+        return by_level::bcast(group, levels, buffer, root).await;
+    }
     if let Some(hosts) = group.hosts() {
         return Box::pin(by_host(group, hosts, buffer, root)).await;
     }
     let radix = match select::bcast(group, buffer.len()) {
         Bcast::Flat => group.size,
         Bcast::Tree => 2,
-        Bcast::Ring => return Box::pin(ring(group, buffer, root)).await,
+        Bcast::Shared if group.together => return Box::pin(shared(group, buffer, root)).await,
+        Bcast::Ring | Bcast::Shared => return Box::pin(ring(group, buffer, root)).await,
     };
     down(group, buffer, Tree::new(group, root, radix)).await;
 }
@@ -59,6 +64,36 @@ pub(super) async fn down(group: &Subgroup<'_>, buffer: &Buffer, tree: Tree) {
     let mut sends = Batch::default();
     tree.children().for_each(|child| sends.send(group, child, buffer));
     sends.wait(group).await;
+}
+
+/// The root copies each piece once, into memory that the host shares, while all the others copy the one before out of it.
+async fn shared(group: &Subgroup<'_>, buffer: &Buffer, root: usize) {
+    let (engine, tree, len) = (group.engine(), Tree::new(group, root, 2), buffer.len());
+    let claim = (group.rank == root).then(|| engine.protocol().transport.shared_memory()?.claim_staging()).flatten();
+    // The root's staging area may be serving another of its broadcasts.
+    let mut told = [if claim.is_some() { len } else { 0 }];
+    // SAFETY: the value is left alone until the messages have ended.
+    down(group, &unsafe { Buffer::of_mut(&mut told) }, tree).await;
+    if told[0] == 0 {
+        return ring(group, buffer, root).await;
+    } else if told[0] != len {
+        group.check_length(Status::new(group.member(root) as i32, 0, told[0]), len);
+    }
+    let staging = engine.protocol().transport.shared_memory().expect("the root has it").staging(group.incoming(root).0);
+    let size = (told[0] / SHARED_BCAST_PIECES).next_power_of_two().clamp(SHORTEST_SHARED_PIECE, staging.len() / 2);
+    for (index, start) in (0..told[0]).step_by(size).enumerate() {
+        let piece = buffer.slice(start.min(len), size.min(told[0].min(len).saturating_sub(start)));
+        let half = staging.slice(index % 2 * size, piece.len());
+        if group.rank == root {
+            half.copy_from(&piece);
+        }
+        barrier(group).await;
+        if group.rank != root {
+            piece.announce_store(piece.len());
+            piece.copy_from(&half);
+        }
+    }
+    barrier(group).await;
 }
 
 /// The root deals the buffer out to the others, who pass the pieces round. No one sends more than its length.

@@ -9,10 +9,13 @@ use rustc_hash::FxHashMap;
 use crate::base::Peer;
 use crate::boot::Placement;
 use crate::group::Group;
+use crate::sys::hardware::Locality;
 
 /// Where the processes of our own job run.
 pub struct HostMap {
     pub placement: Placement,
+    /// Where on our host a peer runs.
+    pub(super) locate: Box<dyn Fn(Peer) -> Locality>,
     /// That of the whole job, which `MPI_COMM_WORLD` shares with its duplicates.
     whole: OnceCell<Option<Rc<HostTable>>>,
 }
@@ -42,13 +45,13 @@ pub struct HostTable {
 }
 
 impl HostMap {
-    pub fn new(placement: Placement) -> Rc<Self> {
-        Rc::new(Self { placement, whole: OnceCell::new() })
+    pub fn new(placement: Placement, locate: impl Fn(Peer) -> Locality + 'static) -> Rc<Self> {
+        Rc::new(Self { placement, locate: Box::new(locate), whole: OnceCell::new() })
     }
 }
 
 impl Spread {
-    pub fn of(group: &Group, rank: usize, HostMap { placement, whole }: &HostMap) -> Self {
+    pub fn of(group: &Group, rank: usize, HostMap { placement, whole, .. }: &HostMap) -> Self {
         let is_whole = *group == Group::range(Peer(0), placement.size() as usize);
         if !is_whole && group.iter().any(|peer| peer.0 >= placement.size()) {
             return Self::Apart;
@@ -95,6 +98,11 @@ impl HostTable {
 
     pub fn ranks_on(&self, host: usize) -> &[u32] {
         &self.ranks[self.starts[host]..self.starts[host + 1]]
+    }
+
+    /// The ranks of the run that holds this one.
+    pub fn run_of(&self, rank: usize) -> Vec<u32> {
+        (rank as u32 & !(self.run as u32 - 1)..).take(self.run).collect()
     }
 
     /// The leaders, with `root` in place of its host's, and its position among them.

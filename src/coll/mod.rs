@@ -2,7 +2,7 @@
 //!
 //! [`Team::begin`] takes a tag and gives a [`Collective`], whose methods are the operations. Each picks an algorithm from
 //! the table in `select`, by what all members know alike. Every reduction follows the one tree of `order`.
-//! Short blocking barriers and allreduces on one host go through shared memory with no messages: see `slots`.
+//! Within a host, the short ones that programs repeat most go through shared memory with no messages: see `by_level`.
 
 mod allgather;
 mod allreduce;
@@ -10,8 +10,11 @@ mod alltoall;
 mod barrier;
 mod bcast;
 mod blocks;
+mod by_level;
 mod gather;
 mod hosts;
+mod levels;
+mod one_step;
 mod order;
 mod reduce;
 mod reduce_scatter;
@@ -28,6 +31,7 @@ mod values;
 
 pub use blocks::Blocks;
 pub use hosts::HostMap;
+pub use one_step::Attempt;
 pub use reduction::{Operands, Reduction};
 pub use tag::{Call, Form, Tag};
 pub use team::{Collective, Team};

@@ -42,6 +42,15 @@ impl Order {
         if leaves.contains(&self.leaf(root)) { root } else { self.first(leaves.start) }
     }
 
+    /// Whether two subtrees, given as ranges of ranks, are the halves of a larger one.
+    pub fn are_siblings(self, left: &Range<usize>, right: &Range<usize>) -> bool {
+        let (start, end) = (self.leaf(left.start), self.leaf(right.end - 1) + 1);
+        left.end == right.start
+            && (self.first(start), self.first(end)) == (left.start, right.end)
+            && (end - start).is_power_of_two()
+            && start.is_multiple_of(end - start)
+    }
+
     /// The widths of the subtrees that are joined at each level, from the bottom up.
     #[inline]
     pub fn widths(self) -> impl DoubleEndedIterator<Item = usize> {

@@ -6,14 +6,14 @@ use std::ops::Range;
 use super::hosts::Hosts;
 use super::order::{Order, subtree};
 use super::subgroup::{Batch, Subgroup};
-use super::{Collective, Operands, Reduction, select};
+use super::{Collective, Operands, Reduction, by_level, select};
 use crate::base::algorithms::Reduce;
 use crate::base::{Result, mpi};
 
 impl Collective {
     /// In place, `send` is `receive`. Only the root's `receive` is significant.
     pub async fn reduce(&self, how: &Reduction, send: Operands, receive: Operands, root: i32) -> Result {
-        let group = self.subgroup();
+        let (_phase, group) = (self.enter_phase(how.bytes(send)), self.subgroup());
         if root == mpi::PROC_NULL || how.bytes(if root == mpi::ROOT { receive } else { send }) == 0 {
             return Ok(());
         } else if self.is_inter() {
@@ -47,6 +47,9 @@ pub(super) async fn reduce(
     out: Operands,
     root: usize,
 ) -> Result {
+    if let Some(levels) = select::levels_to_reduce(group, how, send) {
+        return by_level::reduce(group, levels, how, send, out, Some(root)).await;
+    }
     // The tree itself keeps each subtree that lies on one host there.
     if let Some(hosts) = group.hosts().filter(|_| how.may_reorder(group.engine())) {
         return Box::pin(by_host(group, hosts, how, send, out, root)).await;

@@ -32,11 +32,6 @@ pub struct Operands {
 impl Operands {
     /// Stands for an argument that is not significant on this member.
     pub const NONE: Self = Self { address: std::ptr::null_mut(), count: 0 };
-
-    #[inline]
-    pub(super) fn address(self) -> *mut u8 {
-        self.address
-    }
 }
 
 impl Reduction {

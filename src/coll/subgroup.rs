@@ -116,7 +116,8 @@ impl<'a> Subgroup<'a> {
 
     #[inline]
     pub async fn receive(&self, from: usize, buffer: &Buffer) {
-        let polled = if self.coll.form == Form::Blocking {
+        // A task must not poll, and the library's own blocking collectives may be running in one.
+        let polled = if self.coll.form == Form::Blocking && self.coll.call != Call::Internal {
             self.engine().try_receive(self.incoming(from).1, buffer)
         } else {
             None
@@ -192,7 +193,9 @@ impl<'a> Subgroup<'a> {
     #[cold]
     pub fn check_length(&self, Status { source, bytes, .. }: Status, expected: usize) {
         use Call::*;
-        if matches!(self.coll.call, Bcast | Reduce | Allreduce | ReduceScatter | ReduceScatterBlock | Scan | Exscan) {
+        let is_whole =
+            matches!(self.coll.call, Bcast | Reduce | Allreduce | ReduceScatter | ReduceScatterBlock | Scan | Exscan);
+        if is_whole || bytes > expected {
             let class = if bytes > expected { mpi::ERR_TRUNCATE } else { mpi::ERR_COUNT };
             let text = format_args!("rank {source} sent {bytes} bytes, but this rank's count asks for {expected}");
             self.coll.record(Error::new(class, text));
@@ -217,7 +220,7 @@ impl<'a> Batch<'a> {
         self.0.push(group.start_receive(from, buffer));
     }
 
-    #[inline]
+    #[inline(always)]
     pub async fn wait(&mut self, group: &Subgroup<'a>) {
         while let Some(pending) = self.0.pop() {
             group.record(pending.await, 0);

@@ -4,12 +4,12 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::hosts::{HostMap, Spread};
+use super::slots::{Access, Node, Sequence};
 use super::tag::SEQUENCES;
 use super::{Call, Form, Tag};
 use crate::base::{Error, Result};
 use crate::group::Group;
 use crate::progress::Engine;
-use crate::transport::shm::Slots;
 use crate::wire::Context;
 
 /// From the context of one era to the next: 2^64 over the golden ratio, which spreads them evenly, rounded to 8 times an
@@ -28,9 +28,10 @@ pub struct Team {
     /// Where the processes of our own job run.
     pub hosts: Rc<HostMap>,
     spread: OnceCell<Spread>,
-    /// Its shared-memory slots or the lack of them, which is settled after a few calls that could have used them.
-    pub(super) slots: OnceCell<Option<Box<Slots>>>,
-    pub(super) calls_without_slots: Cell<u32>,
+    /// Its members on this host, once it has made a few calls.
+    pub(super) node: OnceCell<Option<Box<Node>>>,
+    /// Its blocking calls, and its nonblocking ones.
+    pub(super) sequences: [Sequence; 2],
     /// By form. Persistent calls keep their tags for as long as the program likes, and programs rely on a blocking
     /// call passing a nonblocking one, as it does in MPICH and Open MPI.
     calls: [Cell<u64>; 3],
@@ -46,6 +47,11 @@ pub struct Collective {
     pub(super) tag: i32,
     pub(super) call: Call,
     pub(super) form: Form,
+    /// The calls of its form that the team began before it, or how often a persistent call has been started.
+    pub(super) number: Cell<u64>,
+    /// A persistent call has a sequence of its own.
+    pub(super) starts: OnceCell<Box<Sequence>>,
+    pub(super) access: Cell<Access>,
     error: Cell<Option<Error>>,
 }
 
@@ -58,20 +64,25 @@ impl Team {
         rank: usize,
         hosts: Rc<HostMap>,
     ) -> Self {
-        let (spread, slots, calls_without_slots, calls) = Default::default();
-        Self { engine, context, local, remote, rank, hosts, spread, slots, calls_without_slots, calls }
+        let (spread, node, sequences, calls) = Default::default();
+        Self { engine, context, local, remote, rank, hosts, spread, node, sequences, calls }
     }
 
     /// Takes the next tag. All members begin the same collectives in the same order, so do it at the call, not in a task.
     ///
     /// A persistent or pending collective may outlive any number of later ones. So when the tags run out, a new era
     /// begins, in which they are used again under another context.
-    #[inline]
+    #[inline(always)]
     pub fn begin(self: &Rc<Self>, call: Call, form: Form) -> Collective {
         let counter = &self.calls[form as usize];
         let number = counter.replace(counter.get() + 1);
         let tag = Tag { call, form, sequence: (number % SEQUENCES) as u32 };
-        self.collective(self.context_in(number / SEQUENCES), tag.encode(), call, form)
+        let coll = self.collective(self.context_in(number / SEQUENCES), tag.encode(), call, form);
+        if let Some(sequence) = self.sequences.get(form as usize) {
+            sequence.advance(number);
+            coll.number.set(number);
+        }
+        coll
     }
 
     /// Whether the team's collectives have used this context, in any era.
@@ -97,7 +108,8 @@ impl Team {
 
     #[inline]
     fn collective(self: &Rc<Self>, context: Context, tag: i32, call: Call, form: Form) -> Collective {
-        Collective { team: self.clone(), context, tag, call, form, error: Cell::new(None) }
+        let (number, access, error) = (Cell::new(0), Cell::new(Access::None), Cell::new(None));
+        Collective { team: self.clone(), context, tag, call, form, number, starts: OnceCell::new(), access, error }
     }
 
     #[inline]

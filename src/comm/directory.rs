@@ -8,7 +8,6 @@ use std::rc::Rc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::{Peer, Result};
-use crate::boot::Placement;
 use crate::coll::HostMap;
 use crate::group::Group;
 use crate::{ensure, error};
@@ -46,8 +45,8 @@ impl Run {
 }
 
 impl Directory {
-    pub fn new(job: u64, size: u32, placement: Placement) -> Self {
-        Self { jobs: vec![KnownJob { id: job, size, first: Peer(0) }], layout: HostMap::new(placement) }
+    pub fn new(job: u64, size: u32, layout: Rc<HostMap>) -> Self {
+        Self { jobs: vec![KnownJob { id: job, size, first: Peer(0) }], layout }
     }
 
     pub fn own_job(&self) -> KnownJob {
@@ -116,7 +115,8 @@ mod tests {
     use super::*;
 
     fn directory(own: u64, others: [u64; 2]) -> Directory {
-        let mut directory = Directory::new(own, 10, Placement::one_host(10));
+        let mut directory =
+            Directory::new(own, 10, HostMap::new(crate::boot::Placement::one_host(10), |_| Default::default()));
         for job in others {
             directory.learn(job, 10).unwrap();
         }

@@ -174,6 +174,38 @@ impl Buffer {
         }
     }
 
+    /// As `pack` from the start, with no call if the bytes are very few.
+    ///
+    /// # Safety
+    /// As for `pack`.
+    #[inline(always)]
+    pub unsafe fn pack_few(&self, to: *mut u8, len: usize) {
+        // SAFETY: both have the contract of `pack`.
+        unsafe {
+            if self.shape.is_none() && len <= copy::SHORT {
+                copy::short(self.address, to, len)
+            } else {
+                self.pack(0, to, len)
+            }
+        }
+    }
+
+    /// The same for `unpack`.
+    ///
+    /// # Safety
+    /// As for `unpack`.
+    #[inline(always)]
+    pub unsafe fn unpack_few(&self, from: *const u8, len: usize) {
+        // SAFETY: both have the contract of `unpack`.
+        unsafe {
+            if self.shape.is_none() && len <= copy::SHORT {
+                copy::short(from, self.address, len)
+            } else {
+                self.unpack(0, from, len)
+            }
+        }
+    }
+
     /// Copies as many packed bytes as both buffers have.
     #[inline]
     pub fn copy_from(&self, source: &Self) {

@@ -9,6 +9,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::Kernel;
 use super::number::Number;
+use crate::sys::tuning::stretches_to_read;
 
 pub trait Operator<T> {
     fn combine(left: T, right: T) -> T;
@@ -84,13 +85,15 @@ unsafe fn avx2<T: Number, O: Operator<T>>(left: *const T, right: *const T, out: 
 }
 
 /// Combines the whole blocks and counts their elements. A block is read before any of it is written, which lets the
-/// compiler use vectors although `out` may be an operand. The halves take turns, as in `copy::interleaved`.
+/// compiler use vectors although `out` may be an operand. The halves may take turns, as in `copy::interleaved`.
 #[inline(always)]
 unsafe fn blocks<T: Number, O: Operator<T>>(left: *const T, right: *const T, out: *mut T, count: usize) -> usize {
     let lanes = BLOCK / size_of::<T>();
     let (blocks, half) = (count / lanes, (count / lanes).div_ceil(2));
+    let take_turns = usize::from(stretches_to_read(true) > 1);
     for turn in 0..blocks {
-        let (at, mut result) = ((turn / 2 + turn % 2 * half) * lanes, MaybeUninit::<[u8; BLOCK]>::uninit());
+        let at = ((turn >> take_turns) + (turn & take_turns) * half) * lanes;
+        let mut result = MaybeUninit::<[u8; BLOCK]>::uninit();
         // SAFETY: the block lies within the caller's arrays.
         unsafe {
             each::<T, O>(left.add(at), right.add(at), result.as_mut_ptr().cast(), lanes);

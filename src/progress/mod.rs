@@ -34,6 +34,7 @@ pub use thread::SharedEngine;
 use crate::base::{Peer, RefCell, RefMut, Settings};
 use crate::datatype::Spare;
 use crate::protocol::{Goal, Protocol, RequestId};
+use crate::sys::hardware::Locality;
 use crate::transport::shm::{Heap, RankInfo};
 use crate::transport::{NetworkTransport, Transport};
 use lock::Lock;
@@ -49,6 +50,8 @@ pub struct Engine {
     thread: thread::Shared,
     /// The program allows its callbacks to run on any thread.
     pub thread_multiple: Cell<bool>,
+    /// We are a forked child, cut off from the job.
+    pub is_isolated: Cell<bool>,
     pub on_idle: RefCell<Option<Rc<OnIdle>>>,
     /// `on_idle` is called as soon as a waiter stops spinning, and not only when it has slept.
     pub is_idle_early: Cell<bool>,
@@ -90,6 +93,7 @@ impl Engine {
     /// Cuts a forked child off from its parent's peers: what is meant for any of them goes to `network`.
     pub fn isolate(&self, network: Box<dyn NetworkTransport>) {
         let protocol = &mut *self.protocol();
+        self.is_isolated.set(true);
         protocol.forget_peers();
         // Dropping the parent's would close connections that it is using.
         std::mem::forget(protocol.transport.replace_network(network));
@@ -134,6 +138,14 @@ impl Engine {
     /// Whether a peer is on this host.
     pub fn is_local(&self, peer: Peer) -> bool {
         self.protocol().transport.is_local(peer)
+    }
+
+    /// Where on this host a peer runs. It waits until the peer has joined the job.
+    pub fn locality(&self, peer: Peer) -> Locality {
+        let find =
+            || self.protocol().transport.shared_memory().map_or(Some(Locality::default()), |shm| shm.locality(peer));
+        self.wait_until(|| find().is_some());
+        find().expect("the wait has ended")
     }
 
     /// Whether this host has more ranks than cores.

@@ -21,7 +21,7 @@ fn send_to_sleeper(must_fence: bool) {
         for number in 1..=2 {
             let _unflushed = store_buffer.lock();
             stamp.store(number, Release);
-            Doorbell::ring_all(&[doorbell], must_fence);
+            Doorbell::ring_all([doorbell], must_fence);
         }
     });
     let ((doorbell, stamp, store_buffer), mut backoff) = (&*shared, Backoff::default());

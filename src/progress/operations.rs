@@ -4,7 +4,8 @@
 use super::Engine;
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
-use crate::protocol::{Completion, Goal, Mode, RequestId};
+use crate::protocol::{Completion, Goal, Message, Mode, Protocol, RequestId};
+use crate::transport::Packet;
 use crate::wire::{Context, Envelope};
 
 impl Engine {
@@ -29,24 +30,37 @@ impl Engine {
         }
     }
 
-    /// While nothing else is going on, polls for a moment, and takes the next packet with no request if it is the
-    /// wanted message.
+    /// Polls for a moment, and takes the next packet with no request if it is the wanted message.
     #[inline(always)]
     pub fn try_receive(&self, pattern: Envelope, buffer: &Buffer) -> Option<Status> {
         let protocol = &mut *self.protocol();
-        if !protocol.may_receive_directly() {
+        let packet = self.poll_host(protocol, &pattern)?;
+        protocol.receive_directly(&packet, pattern, buffer)
+    }
+
+    /// As `try_receive`, for a matched probe.
+    #[inline(always)]
+    pub fn try_claim(&self, pattern: Envelope) -> Option<Message> {
+        let protocol = &mut *self.protocol();
+        let packet = self.poll_host(protocol, &pattern)?;
+        protocol.claim_directly(&packet, &pattern)
+    }
+
+    /// The next packet from this host, if one comes soon and nothing is more urgent.
+    #[inline(always)]
+    fn poll_host(&self, protocol: &mut Protocol, pattern: &Envelope) -> Option<Packet> {
+        if !protocol.may_receive_directly(pattern) || self.is_network_due(&mut protocol.transport) {
             return None;
         }
         self.thread.note_poll();
         let (shm, mut polls) = (protocol.transport.shared_memory()?, self.policy.polls_before_request());
-        let packet = loop {
+        loop {
             match shm.peek() {
-                Some(packet) => break packet,
+                Some(packet) => return Some(packet),
                 None => polls = polls.checked_sub(1)?,
             }
             std::hint::spin_loop();
-        };
-        protocol.receive_directly(&packet, pattern, buffer)
+        }
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use std::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use super::Engine;
 use crate::base::{Result, Status};
-use crate::protocol::{BoxedFuture, Goal, RequestId, Waiter};
+use crate::protocol::{BoxedFuture, Goal, RequestId, Waiter, Watch};
 
 impl Engine {
     /// Starts a task. It runs at once until it has to wait, so that tasks post their operations in program order.
@@ -56,6 +56,27 @@ impl Engine {
             }
         })
         .await;
+    }
+
+    /// Waits until a post has been made, or the message that is sent in its place has come. Says whether it was the post.
+    #[inline(always)]
+    pub fn watch(&self, watch: Watch) -> impl Future<Output = bool> {
+        poll_fn(move |context| match waiter(context) {
+            Waiter::Task(task) if !self.protocol().watch(task, &watch) => Poll::Pending,
+            _ => Poll::Ready(self.wait_for_post(&watch)),
+        })
+    }
+
+    /// The same on this thread.
+    #[inline(always)]
+    pub fn wait_for_post(&self, watch: &Watch) -> bool {
+        watch.post.is_made() || self.wait_long_for_post(watch)
+    }
+
+    #[inline(never)]
+    fn wait_long_for_post(&self, watch: &Watch) -> bool {
+        self.wait_for(|| Goal::Message(Some(watch.peer), watch.envelope), || self.protocol().has_come(watch));
+        watch.post.is_made()
     }
 
     /// Polls one task that is ready, if there is one.

@@ -9,7 +9,7 @@ use super::wait_policy::{Backoff, Step, WaitState};
 use crate::base::{Peer, Settings};
 use crate::datatype::Scratch;
 use crate::protocol::{Mode, RequestId};
-use crate::sys::tuning::{FIRST_SLEEP, FIRST_TICK, LONG_YIELD, LONGEST_SLEEP, TIME_WITHOUT_YIELDS};
+use crate::sys::tuning::{FIRST_SLEEP, FIRST_TICK, LEAST_YIELDS, LONG_YIELD, LONGEST_SLEEP, TIME_WITHOUT_YIELDS};
 use crate::transport::shm::Doorbell;
 use crate::transport::sim::Conditions;
 use crate::wire::Envelope;
@@ -47,8 +47,9 @@ fn a_waiter_sleeps_only_once_its_spin_time_is_over() {
 }
 
 #[test]
-fn an_oversubscribed_waiter_yields_once() {
-    assert_eq!(steps_of_wait(&pair(true), Duration::from_millis(1))[..3], [Step::Spin, Step::Yield, Step::Sleep]);
+fn an_oversubscribed_waiter_yields_a_few_times() {
+    let steps = steps_of_wait(&pair(true), Duration::from_millis(1));
+    assert_eq!(steps.iter().position(|&step| step == Step::Sleep), Some(1 + LEAST_YIELDS as usize), "{steps:?}");
 }
 
 #[test]

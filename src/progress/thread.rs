@@ -165,7 +165,7 @@ impl Engine {
         let may_have_work = || {
             // SAFETY: only a call that a signal handler has interrupted could still have the protocol borrowed.
             let protocol = unsafe { &*self.protocol.as_ptr() };
-            protocol.has_work() | protocol.transport.has_network() | self.thread.is_delegating.load(Relaxed)
+            protocol.has_work() | !protocol.transport.was_idle() | self.thread.is_delegating.load(Relaxed)
         };
         if !self.lock.is_held_by_bias() || may_have_work() {
             self.hand_over();

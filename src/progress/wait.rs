@@ -7,8 +7,9 @@ use super::wait_policy::{Backoff, Step, WaitState};
 use crate::base::Peer;
 use crate::protocol::Goal;
 use crate::sys::cpus;
-use crate::sys::tuning::{STEPS_PER_TEST, TESTS_PER_WAKE_UP, TESTS_PER_YIELD};
+use crate::sys::tuning::{POLLS_BEFORE_NETWORK, STEPS_PER_TEST, TESTS_PER_WAKE_UP, TESTS_PER_YIELD};
 use crate::transport::shm::Announcement;
+use crate::transport::{Reach, Transport};
 
 /// How a spin has ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,11 +23,16 @@ impl Engine {
     /// Makes one step of progress, and says whether there was anything to do.
     #[inline(always)]
     pub fn progress(&self) -> bool {
+        self.progress_within(Reach::All)
+    }
+
+    #[inline(always)]
+    fn progress_within(&self, reach: Reach) -> bool {
         let mut protocol = self.protocol();
-        let worked = protocol.step();
+        let worked = protocol.step(reach);
         let (has_task, has_network) = (protocol.has_task_to_run(), protocol.transport.has_network());
         drop(protocol);
-        if has_network {
+        if has_network && reach == Reach::All {
             self.report_lost_peers();
         }
         worked | (has_task && self.run_task())
@@ -54,9 +60,33 @@ impl Engine {
             return;
         }
         self.thread.note_poll();
+        if self.protocol().transport.has_network() && self.spin_on_host(&mut done) {
+            return;
+        }
         if self.spin(&mut done) != Spun::Done {
             self.wait_long(goal(), &mut done);
         }
+    }
+
+    /// Whether a wait must poll the network from its start.
+    #[inline(always)]
+    pub(super) fn is_network_due(&self, transport: &mut Transport) -> bool {
+        transport.has_network() && self.policy.is_network_due(transport.count_wait(), Instant::now)
+    }
+
+    /// Unless the network is due, polls only this host for a moment. Says whether that was enough.
+    #[inline(never)]
+    fn spin_on_host(&self, done: &mut dyn FnMut() -> bool) -> bool {
+        if self.is_network_due(&mut self.protocol().transport) {
+            self.policy.note_network_poll(Instant::now());
+            return false;
+        }
+        (0..POLLS_BEFORE_NETWORK).any(|_| {
+            if !self.progress_within(Reach::Host) {
+                std::hint::spin_loop();
+            }
+            done()
+        })
     }
 
     /// Polls until `done`, until it has long been fruitless, or until another thread wants the lock.
@@ -156,7 +186,8 @@ impl Engine {
     pub(super) fn prepare_to_sleep(&self, backoff: &Backoff) -> Announcement {
         let (announcement, mut protocol) = (self.thread.doorbell().announce(), self.protocol());
         protocol.prepare_to_sleep();
-        if backoff.has_slept() {
+        // Waking a peer's progress thread takes its core for a moment, so only a peer that holds us up gets that at once.
+        if backoff.has_slept() || (protocol.has_work() && !self.is_oversubscribed()) {
             protocol.wake_absent_peers();
         }
         announcement

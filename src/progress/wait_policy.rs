@@ -37,6 +37,8 @@ pub struct WaitPolicy {
     pub is_oversubscribed: Cell<bool>,
     polls_before_request: Cell<u32>,
     spins: Cell<u32>,
+    /// Until when a wait may leave a quiet network alone, unless that is known to have passed.
+    network_due: Cell<Option<Instant>>,
     spin_time: Cell<Duration>,
     /// Present where sleeping is so dear that senders fence for it.
     shortest_sleep: Cell<Option<Duration>>,
@@ -51,7 +53,7 @@ impl WaitPolicy {
     pub fn configure(&self, settings: &Settings, has_network: bool, shortest_sleep: Option<Duration>) {
         let (polls, spins, factor) = match (self.is_oversubscribed.get(), has_network) {
             (true, _) => (0, 0, 1),
-            (false, true) => (0, NETWORK_SPINS, NETWORK_SPIN_TIME_FACTOR),
+            (false, true) => (POLLS_BEFORE_NETWORK, NETWORK_SPINS, NETWORK_SPIN_TIME_FACTOR),
             (false, false) => (POLLS_BEFORE_REQUEST, SPINS, 1),
         };
         self.polls_before_request.set(polls);
@@ -71,6 +73,20 @@ impl WaitPolicy {
         self.spins.get()
     }
 
+    /// Polling a network may be a system call, so a wait begins without that if the network has been polled lately, and
+    /// has carried nothing for the last few of these waits.
+    #[inline(always)]
+    pub fn is_network_due(&self, quiet_waits: u32, now: impl FnOnce() -> Instant) -> bool {
+        if quiet_waits.is_multiple_of(QUIET_WAITS) && self.network_due.get().is_some_and(|due| now() > due) {
+            self.network_due.set(None);
+        }
+        quiet_waits < QUIET_WAITS || self.is_oversubscribed.get() || self.network_due.get().is_none()
+    }
+
+    pub fn note_network_poll(&self, now: Instant) {
+        self.network_due.set(Some(now + QUIET_NETWORK_PERIOD));
+    }
+
     /// The next step of a wait whose last found no work. `is_for_one_peer` says that it waits for certain messages.
     #[inline(always)]
     pub fn next(&self, state: &mut WaitState, is_for_one_peer: bool, now: impl FnOnce() -> Instant) -> Step {
@@ -86,9 +102,9 @@ impl WaitPolicy {
         if *yields == 1 && self.may_skip_clock() {
             return Step::Yield;
         }
-        // A whole turn round the core has brought no message, so we are out of step with its sender. Being woken puts
+        // Several turns round the core have brought no message, so we are out of step with its sender. Being woken puts
         // us behind that in the kernel's queue, where further yields would keep our place.
-        let is_out_of_step = *yields > 1 && is_for_one_peer && self.is_oversubscribed.get();
+        let is_out_of_step = *yields > LEAST_YIELDS && is_for_one_peer && self.is_oversubscribed.get();
         if let Some(now) = (!is_out_of_step).then(now) {
             let is_tired = *yields > LEAST_YIELDS && now - *since.get_or_insert(now) >= self.spin_time.get();
             if let Some(step) = (!is_tired).then(|| self.timed_yield(now)).flatten() {

@@ -138,7 +138,7 @@ impl Protocol {
         for index in (0..self.busy.len()).rev() {
             let peer = self.busy[index];
             sent |= self.send_backlog(peer);
-            sent |= self.endpoint(peer).0.backlog.is_empty() && self.send_outflow(peer);
+            sent |= self.endpoint(peer).0.backlog.is_empty() && self.send_outflows(peer);
             let (endpoint, _) = self.endpoint(peer);
             endpoint.is_busy = !endpoint.backlog.is_empty() || !endpoint.outflows.is_empty();
             endpoint.route.review_stall(!endpoint.is_busy);

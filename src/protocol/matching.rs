@@ -43,8 +43,19 @@ impl<T: Named> Posted<T> {
     /// Removes the earliest receive that accepts the message.
     #[inline(always)]
     pub fn take(&mut self, message: &Envelope) -> Option<T> {
-        let position = self.0.find(|pattern| pattern.accepts(message), |list| list.first_pattern_for(message))?;
+        let position = self.position(message)?;
         Some(self.0.remove(position).1)
+    }
+
+    /// Whether any receive accepts the message.
+    #[inline(always)]
+    pub fn accepts(&mut self, message: &Envelope) -> bool {
+        !self.is_empty() && self.position(message).is_some()
+    }
+
+    #[inline(always)]
+    fn position(&mut self, message: &Envelope) -> Option<usize> {
+        self.0.find(|pattern| pattern.accepts(message), |list| list.first_pattern_for(message))
     }
 
     /// Removes a receive, if it is still there.
@@ -110,7 +121,7 @@ fn widen(envelope: &Envelope, wildcards: usize) -> Envelope {
 }
 
 struct List<T: Named> {
-    /// A removed entry leaves a gap, so that positions stay valid and give the order.
+    /// While there are indexes, a removed entry leaves a gap, so that positions stay valid and give the order.
     entries: Vec<Option<(Envelope, T)>>,
     /// No entry lies before this position.
     first: usize,
@@ -148,12 +159,14 @@ impl<T: Named> List<T> {
         fits: impl Fn(&Envelope) -> bool,
         deep: impl FnOnce(&mut Self) -> Option<usize>,
     ) -> Option<usize> {
-        for position in self.first..self.first + LINEAR_MATCHES {
-            if self.entries.get(position)?.as_ref().is_some_and(|(envelope, _)| fits(envelope)) {
+        for (position, entry) in (self.first..).zip(&self.entries[self.first..]) {
+            if entry.as_ref().is_some_and(|(envelope, _)| fits(envelope)) {
                 return Some(position);
+            } else if position == self.first + LINEAR_MATCHES {
+                return deep(self);
             }
         }
-        deep(self)
+        None
     }
 
     #[inline(never)]
@@ -193,20 +206,21 @@ impl<T: Named> List<T> {
     }
 
     #[inline(always)]
-    fn remove(&mut self, position: usize) -> (Envelope, T) {
+    fn remove(&mut self, mut position: usize) -> (Envelope, T) {
         let entry = self.entries[position].take().expect("the position was just found");
         self.live -= 1;
+        // Moving up the few entries that the search has passed leaves no gap for the next one to pass too.
+        while position > self.first && self.indexes.is_none() {
+            self.entries.swap(position, position - 1);
+            position -= 1;
+        }
         if self.live == 0 {
             self.entries.clear();
             self.first = 0;
         } else {
             self.first += usize::from(position == self.first);
         }
-        // Gaps are closed once they are most of the list, or as many as a short search looks at.
-        if self.indexes.is_some()
-            || self.entries.len() - self.first >= 2 * self.live + LINEAR_MATCHES / 2
-            || self.first > 64 + self.live
-        {
+        if self.indexes.is_some() || self.first > 256 + self.live {
             self.tidy();
         }
         entry
@@ -218,7 +232,7 @@ impl<T: Named> List<T> {
             self.first += 1;
         }
         // Closing gaps moves entries, so the indexes must be built anew: a long list does it seldom.
-        if self.live < LINEAR_MATCHES || self.entries.len() > 8 * self.live || self.indexes.is_none() {
+        if self.live < LINEAR_MATCHES / 2 || self.entries.len() > 8 * self.live || self.indexes.is_none() {
             self.entries.retain(Option::is_some);
             (self.first, self.indexes) = (0, None);
         }
@@ -341,7 +355,7 @@ mod tests {
         for number in 1..10_000 {
             queue.push(envelope(1), number);
             assert_eq!(queue.take(&envelope(1)), Some(number));
-            assert!(queue.0.entries.len() < 100);
+            assert!(queue.0.entries.len() < 300);
         }
     }
 }

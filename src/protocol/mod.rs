@@ -16,6 +16,7 @@ mod request;
 mod send;
 mod task;
 mod unexpected;
+mod watch;
 
 use std::collections::VecDeque;
 
@@ -23,9 +24,10 @@ pub use needs::{Goal, Need, Needs, Unmatched};
 pub use payload::ReduceOnReceive;
 pub use request::{BoxedFuture, Completion, Failure, Hold, Mode, RequestId, Waiter};
 pub use unexpected::Message;
+pub use watch::Watch;
 
 use crate::base::{Peer, PeerMap, Settings};
-use crate::transport::Transport;
+use crate::transport::{Reach, Transport};
 
 #[derive(Default)]
 pub struct Protocol {
@@ -40,6 +42,8 @@ pub struct Protocol {
     unexpected: unexpected::Unexpected,
     /// The gets and puts on this host that fall to us.
     copies: VecDeque<rendezvous::DirectCopy>,
+    /// The tasks that wait for a post in a collective's slots.
+    watches: Vec<(RequestId, Watch)>,
     departures: departure::Departures,
     pub annotations: annotation::Annotations,
     pub counts: Counts,
@@ -66,8 +70,11 @@ pub struct QueueLengths {
 impl Protocol {
     /// Reads some packets, sends what now finds room, and makes one direct copy. Says whether there was anything to do.
     #[inline(always)]
-    pub fn step(&mut self) -> bool {
-        let mut worked = self.read_packets(true);
+    pub fn step(&mut self, reach: Reach) -> bool {
+        let mut worked = self.read_packets(reach, true);
+        if !self.watches.is_empty() {
+            worked |= self.check_watches();
+        }
         if !self.busy.is_empty() {
             worked |= self.write_packets();
         }

@@ -146,7 +146,10 @@ impl Protocol {
                 }
                 Work::Receive(transit, _) if !request.is_in_flight => (transit, None),
                 Work::Task(_) => {
-                    needs.extend(self.any_of(awaited.get(&id)?, awaited)?);
+                    match self.watches.iter().find(|&&(task, _)| task == id) {
+                        Some((_, watch)) => needs.push(watch.need()),
+                        None => needs.extend(self.any_of(awaited.get(&id)?, awaited)?),
+                    }
                     continue;
                 }
                 Work::ManualFromTask => {

@@ -46,6 +46,7 @@ impl Packet {
         unsafe {
             match (reduction, buffer.contiguous()) {
                 (None, Some(to)) if len <= copy::SHORT => copy::short(self.payload, to.add(offset), len),
+                (None, Some(to)) if self.fill_counter.is_none() => copy::bytes(self.payload, to.add(offset), len),
                 _ => store_parts(self.payload, self.fill_counter, len, buffer, offset, reduction),
             }
         }

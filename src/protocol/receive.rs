@@ -6,8 +6,8 @@ use super::{Failure, Message, Protocol, ReduceOnReceive, RequestId};
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
 use crate::sys::tuning::PACKETS_PER_STEP;
-use crate::transport::{Packet, Transport};
-use crate::wire::{Envelope, Kind};
+use crate::transport::{Packet, Reach, Transport};
+use crate::wire::{Envelope, Header, Kind};
 
 impl Protocol {
     /// Posts a receive. `from` is the peer that the pattern's source names, unless that is a wildcard.
@@ -44,55 +44,98 @@ impl Protocol {
         id
     }
 
-    /// Whether a new receive could only match the next packet from this host, and nothing else needs progress.
+    /// Whether a new receive would have to wait for a packet, and only packets can give us anything to do.
     #[inline(always)]
-    pub fn may_receive_directly(&self) -> bool {
-        !self.has_work() && !self.transport.has_network() && self.posted.is_empty() && self.unexpected.queue.is_empty()
+    pub fn may_receive_directly(&mut self, pattern: &Envelope) -> bool {
+        self.busy.len() | self.copies.len() | self.watches.len() == 0
+            && !self.has_task_to_run()
+            && (self.unexpected.queue.is_empty() || self.probe(pattern).is_none())
     }
 
-    /// While that holds, takes the packet that was just peeked with no request, if it is a whole message that matches
-    /// and fits.
+    /// While that holds, whether the packet that was just peeked is a whole message that such a receive would get.
+    #[inline(always)]
+    pub(super) fn is_next_for(&mut self, packet: &Packet, pattern: &Envelope) -> bool {
+        let Header { envelope, kind, .. } = &packet.header;
+        matches!(kind, Kind::Eager | Kind::Synchronous) && pattern.accepts(envelope) && !self.posted.accepts(envelope)
+    }
+
+    /// Takes such a message with no request, if it fits.
     #[inline(always)]
     pub fn receive_directly(&mut self, packet: &Packet, pattern: Envelope, buffer: &Buffer) -> Option<Status> {
-        if packet.header.kind != Kind::Eager || !pattern.accepts(&packet.header.envelope) || packet.len > buffer.len() {
+        if !self.is_next_for(packet, &pattern) {
             return None;
+        }
+        let status = self.store_whole(packet, buffer)?;
+        self.transport.consume_local();
+        Some(status)
+    }
+
+    /// Receives a claimed message with no request, if it is whole and fits.
+    #[inline(always)]
+    pub fn receive_claimed(&mut self, message: &Message, buffer: &Buffer) -> Option<Status> {
+        let packet = message.packet();
+        if packet.header.kind == Kind::Rts { None } else { self.store_whole(&packet, buffer) }
+    }
+
+    #[inline(always)]
+    fn store_whole(&mut self, packet: &Packet, buffer: &Buffer) -> Option<Status> {
+        if packet.len > buffer.len() {
+            return None;
+        }
+        if packet.header.kind == Kind::Synchronous {
+            self.send_fin(packet.from, packet.header.request, packet.len);
         }
         buffer.announce_store(packet.len);
         // SAFETY: the payload is readable until it is consumed, and the buffer has room for it.
         unsafe { packet.store(packet.len, buffer, 0, &None) };
-        self.transport.consume_local();
         let Envelope { source, tag, .. } = packet.header.envelope;
         Some(Status::new(source, tag, packet.len))
     }
 
-    /// Handles the packets that have arrived, and says whether there were any. A waiter stops when the last posted
-    /// receive has matched: a later message is better left in its ring than copied aside before its receive comes.
+    /// Handles the packets that have arrived, and says whether there were any. A waiter stops at a message that no receive
+    /// wants once one has completed: that is better left in its ring than copied aside before its receive comes.
     #[inline(always)]
-    pub(super) fn read_packets(&mut self, for_waiter: bool) -> bool {
-        self.transport.may_have_packet() && self.read_batch(for_waiter)
-    }
-
-    #[inline(never)]
-    fn read_batch(&mut self, for_waiter: bool) -> bool {
-        // With a loop of its own, a packet from this host stays in registers.
-        if self.transport.has_network() {
-            self.read_each(for_waiter, Transport::peek)
+    pub(super) fn read_packets(&mut self, reach: Reach, for_waiter: bool) -> bool {
+        if reach == Reach::All && self.transport.has_network() {
+            self.read_from_all(for_waiter)
         } else {
-            self.read_each(
-                for_waiter,
-                #[inline(always)]
-                |transport| transport.peek_local(),
-            )
+            self.transport.has_local_packet() && self.read_from_host(for_waiter)
         }
     }
 
+    #[inline(never)]
+    fn read_from_all(&mut self, for_waiter: bool) -> bool {
+        self.read_each(for_waiter, Transport::peek, Transport::consume)
+    }
+
+    /// With a loop of its own, a packet from this host stays in registers.
+    #[inline(never)]
+    fn read_from_host(&mut self, for_waiter: bool) -> bool {
+        self.read_each(
+            for_waiter,
+            #[inline(always)]
+            |transport| transport.peek_local(),
+            #[inline(always)]
+            |transport| transport.consume_local(),
+        )
+    }
+
     #[inline(always)]
-    fn read_each(&mut self, for_waiter: bool, peek: impl Fn(&mut Transport) -> Option<Packet>) -> bool {
+    fn read_each(
+        &mut self,
+        for_waiter: bool,
+        peek: impl Fn(&mut Transport) -> Option<Packet>,
+        consume: impl Fn(&mut Transport),
+    ) -> bool {
         let before = self.counts.completions;
         for read in 0..PACKETS_PER_STEP {
             let Some(packet) = peek(&mut self.transport) else { return read > 0 };
-            self.handle(&packet);
-            self.transport.consume();
+            let may_leave = for_waiter && self.counts.completions != before;
+            if !self.handle(&packet, may_leave) {
+                break;
+            }
+            consume(&mut self.transport);
+            // Looking for another would be a cache miss, or a system call.
             if for_waiter && self.counts.completions != before && self.posted.is_empty() {
                 break;
             }
@@ -100,15 +143,18 @@ impl Protocol {
         true
     }
 
+    /// Returns false if it is an unexpected message, and we `may_leave` it.
     #[inline(always)]
-    fn handle(&mut self, packet: &Packet) {
+    fn handle(&mut self, packet: &Packet, may_leave: bool) -> bool {
         match packet.header.kind {
             Kind::Eager | Kind::Synchronous | Kind::Rts => match self.posted.take(&packet.header.envelope) {
                 Some(id) => self.deliver(id, packet),
+                None if may_leave => return false,
                 None => self.keep_unexpected(packet),
             },
             _ => self.handle_control(packet),
         }
+        true
     }
 
     #[inline(never)]
@@ -125,6 +171,7 @@ impl Protocol {
             Kind::Buffered => self.handle_buffered(packet, packet.body()),
             Kind::Annotation => self.annotations.arrive(packet.send(), packet.bytes()),
             Kind::Tool => self.annotations.keep_fragment(packet.from, packet.bytes(), packet.header.request != 0),
+            Kind::Recall => self.route(packet.from).0.give_back_ring(),
             Kind::Eager | Kind::Synchronous | Kind::Rts => unreachable!("these are matched"),
         }
     }

@@ -16,7 +16,7 @@
 
 use std::ops::Range;
 
-use super::request::Work;
+use super::request::{Request, Work};
 use super::{Protocol, RequestId};
 use crate::base::Peer;
 use crate::datatype::Buffer;
@@ -97,6 +97,7 @@ impl Protocol {
     }
 
     /// Tells a sender that we need nothing more for so many bytes of its message.
+    #[inline(never)]
     pub(super) fn send_fin(&mut self, peer: Peer, send: u32, bytes: usize) {
         self.send_control(peer, Header::control(Kind::Fin, send), &(bytes as u64));
     }
@@ -106,7 +107,12 @@ impl Protocol {
         let Work::Receive(transit, reduction) = &self.requests[id].work else { unreachable!("data is for a receive") };
         assert!(offset + len <= transit.buffer.len(), "a peer sends only what was asked for");
         // SAFETY: the payload holds these bytes, and the buffer has room for them.
-        unsafe { packet.store(len, &transit.buffer, offset, reduction) };
+        let store = || unsafe { packet.store(len, &transit.buffer, offset, reduction) };
+        let is_sample = offset == 0 && reduction.is_none() && transit.buffer.contiguous().is_some();
+        match self.endpoints.get_mut(packet.from).filter(|_| is_sample) {
+            Some(endpoint) => endpoint.route.time_fragment(transit.remaining, len, store),
+            None => store(),
+        }
         self.account(id, len);
     }
 }
@@ -133,8 +139,8 @@ impl Protocol {
     }
 
     fn start_fragments(&mut self, peer: Peer, transfer: Transfer) {
-        let (route, transport) = self.route(peer);
-        let size = transport.fragment_size(route, transfer.range.len());
+        let (is_alone, (route, transport)) = (self.requests.in_flight == 1, self.route(peer));
+        let size = transport.fragment_size(route, transfer.range.len(), is_alone);
         self.start_outflow(peer, transfer, OutflowBy::Fragments { size });
     }
 
@@ -143,16 +149,23 @@ impl Protocol {
         self.mark_busy(peer);
     }
 
-    /// Sends some of the peer's first outflow, and says whether any found room.
-    pub(super) fn send_outflow(&mut self, peer: Peer) -> bool {
+    /// Sends some fragments of the peer's outflows, and says whether any found room. They go in a run, while the send buffers
+    /// are still in our cache.
+    pub(super) fn send_outflows(&mut self, peer: Peer) -> bool {
+        let mut fragments = 0..FRAGMENTS_PER_STEP;
+        let sent = self.send_outflow(peer, &mut fragments);
+        while sent && self.send_outflow(peer, &mut fragments) {}
+        sent
+    }
+
+    fn send_outflow(&mut self, peer: Peer, fragments: &mut Range<usize>) -> bool {
         let Some(endpoint) = self.endpoints.get_mut(peer) else { return false };
         let Some(Outflow { transfer, by }) = endpoint.outflows.front_mut() else { return false };
         let (id, start) = (transfer.ours, transfer.range.start);
         let buffer = &self.requests.transit(id).buffer;
-        for _ in 0..FRAGMENTS_PER_STEP {
+        while !transfer.range.is_empty() && fragments.next().is_some() {
             let (offset, left) = (transfer.range.start, transfer.range.len());
             let len = match *by {
-                _ if left == 0 => 0,
                 OutflowBy::Fragments { size } => {
                     let (header, len) = (Header::data(transfer.theirs, offset), left.min(size));
                     if self.transport.try_send(&mut endpoint.route, &header, &buffer.slice(offset, len)) {
@@ -186,11 +199,21 @@ impl Protocol {
     /// Makes the next direct copy, if there is one: a get if it reads the peer's buffer, and a put if it writes that.
     pub(super) fn copy_directly(&mut self) -> bool {
         let Some(DirectCopy { transfer, peer, direction, remote }) = self.copies.pop_front() else { return false };
-        let local = self.requests.transit(transfer.ours).buffer.contiguous();
-        let (route, transport) = self.route(peer);
+        let Request { work: Work::Send(transit, _) | Work::Receive(transit, _), outcome, .. } =
+            &self.requests[transfer.ours]
+        else {
+            unreachable!("only sends and receives are copied")
+        };
+        let (local, message, (route, transport)) =
+            (transit.buffer.contiguous(), outcome.status.bytes, self.route(peer));
         // SAFETY: the two requests have matched, and neither completes until this range is accounted for.
-        let copy = |local| unsafe { transport.copy(route, direction, remote, local, transfer.range.clone()) };
-        match (local.is_some_and(copy), direction) {
+        let mut copy =
+            |route: &mut _, local| unsafe { transport.copy(route, direction, remote, local, transfer.range.clone()) };
+        let has_copied = local.is_some_and(|local| match direction {
+            Direction::Read => route.time_get(remote, message, transfer.range.len(), |route| copy(route, local)),
+            Direction::Write => copy(route, local),
+        });
+        match (has_copied, direction) {
             (false, Direction::Read) => self.send_cts(peer, &transfer, RemoteBuffer::NONE),
             (false, Direction::Write) => self.start_fragments(peer, transfer),
             (true, _) => {

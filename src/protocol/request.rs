@@ -273,6 +273,26 @@ impl Protocol {
         outcome
     }
 
+    /// `own` is the request that a handle names. Removes its active request, which must be done, unless that has failed or
+    /// was completed by hand. If the two are the same, the hold is given back to be dropped.
+    #[inline(always)]
+    pub fn take_success(&mut self, own: RequestId) -> Option<(Status, Option<Hold>)> {
+        let id = self.requests.get(own)?.hold.as_ref()?.active?;
+        let (mut status, mut hold) = (Status::EMPTY, None);
+        if id != RequestId::DONE {
+            let request = &mut self.requests[id];
+            if request.outcome.failure.is_some() || matches!(request.work, Work::Manual) {
+                return None;
+            }
+            (status, hold) = (request.outcome.status, request.hold.take());
+            self.requests.slab.erase(id.0);
+        }
+        if id != own {
+            self.requests[own].hold.as_mut()?.active = None;
+        }
+        Some((status, hold))
+    }
+
     /// Says who is to hear when a request completes. Returns false if it is done already.
     #[inline(always)]
     pub fn set_waiter(&mut self, id: RequestId, waiter: Waiter) -> bool {

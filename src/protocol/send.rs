@@ -7,6 +7,7 @@ use super::{Mode, Protocol, RequestId};
 use crate::base::Peer;
 use crate::datatype::Buffer;
 use crate::sys::tuning::{CREDITS, SENDS_PER_BATCH};
+use crate::transport::Reach;
 use crate::wire::{Context, Envelope, Header, Kind};
 
 impl Protocol {
@@ -22,7 +23,7 @@ impl Protocol {
     /// Sends a message eagerly if that can be done here and now. Returns false if the message needs a request.
     #[inline(always)]
     pub fn try_send(&mut self, to: Peer, envelope: Envelope, buffer: &Buffer) -> bool {
-        self.try_send_short(to, &envelope, buffer) || self.try_send_any(to, envelope, buffer)
+        self.try_send_short(to, &envelope, buffer) || self.try_send_any(to, &envelope, buffer)
     }
 
     /// The part of `try_send` that is all inlined. It takes a few contiguous bytes, for a peer at which we own a ring.
@@ -40,11 +41,12 @@ impl Protocol {
         sent
     }
 
+    /// The part of `try_send` that takes any eager message, by any route.
     #[inline(never)]
-    fn try_send_any(&mut self, to: Peer, envelope: Envelope, buffer: &Buffer) -> bool {
+    pub fn try_send_any(&mut self, to: Peer, envelope: &Envelope, buffer: &Buffer) -> bool {
         let Some(endpoint) = self.endpoints.get_mut(to).filter(|it| it.allows(buffer.len())) else { return false };
         endpoint.charge(buffer.len());
-        self.transport.try_send(&mut endpoint.route, &Header::eager(envelope), buffer)
+        self.transport.try_send(&mut endpoint.route, &Header::eager(*envelope), buffer)
     }
 
     #[inline(never)]
@@ -67,7 +69,7 @@ impl Protocol {
 
     /// Reads first, since a sender whose packets always find room would otherwise never see the peer's `Throttle`.
     fn renew_credits(&mut self, peer: Peer) {
-        self.read_packets(false);
+        self.read_packets(Reach::All, false);
         self.send_backlog(peer);
         let (endpoint, _) = self.endpoint(peer);
         if !endpoint.throttled && endpoint.backlog.is_empty() {

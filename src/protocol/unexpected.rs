@@ -55,8 +55,19 @@ impl Protocol {
         self.unexpected.queue.iter().map(|(envelope, arrival)| (arrival.from, *envelope))
     }
 
-    #[inline(never)]
-    pub(super) fn keep_unexpected(&mut self, packet: &Packet) {
+    /// As `receive_directly`, for a matched probe.
+    #[inline(always)]
+    pub fn claim_directly(&mut self, packet: &Packet, pattern: &Envelope) -> Option<Message> {
+        if !self.is_next_for(packet, pattern) {
+            return None;
+        }
+        let arrival = self.copy_aside(packet);
+        self.transport.consume_local();
+        Some(Message(packet.header.envelope, arrival))
+    }
+
+    #[inline(always)]
+    fn copy_aside(&self, packet: &Packet) -> Arrival {
         let mut payload = SmallVec::<[MaybeUninit<u8>; 32]>::with_capacity(packet.len);
         // SAFETY: the vector has room for the payload, and needs no initial value.
         unsafe {
@@ -64,9 +75,14 @@ impl Protocol {
             payload.set_len(packet.len);
         }
         let Header { request: send, kind, .. } = packet.header;
-        let arrival = Arrival { from: packet.from, send, kind, arrived_at: self.requests.picks, payload };
+        Arrival { from: packet.from, send, kind, arrived_at: self.requests.picks, payload }
+    }
+
+    #[inline(never)]
+    pub(super) fn keep_unexpected(&mut self, packet: &Packet) {
+        let arrival = self.copy_aside(packet);
         self.counts.unexpected_messages += 1;
-        if kind != Kind::Eager {
+        if arrival.kind != Kind::Eager {
             self.annotations.mark_unexpected(packet.send());
         }
         let unexpected = &mut self.unexpected;
@@ -101,6 +117,11 @@ impl Protocol {
 impl Message {
     pub fn sender(&self) -> (Peer, Envelope) {
         (self.1.from, self.0)
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        self.packet().status()
     }
 
     /// The packet that it was, readable for as long as `self` stays where it is.

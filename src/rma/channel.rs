@@ -142,6 +142,7 @@ impl Window {
             // SAFETY: those bytes were written above.
             self.send_owned(rank, REQUEST, unsafe { std::slice::from_raw_parts(start, len) }.to_vec());
         }
+        self.tally.iter().for_each(|tally| tally.count(rank));
         target.channel.is_unconfirmed.set(!header.fetches() && header.opcode != Opcode::Flush);
         if !target.channel.is_listed.replace(true) {
             self.busy.borrow_mut().push(rank);
@@ -214,6 +215,12 @@ impl Window {
             }
         }
         busy.iter().rev().map(|&rank| self.drain(rank, scope)).fold(Ok(()), Result::and)
+    }
+
+    /// Notes that every target has served all our requests, as a fence that counts them shows.
+    pub(super) fn assume_served(&self) -> Result {
+        self.busy.borrow().iter().for_each(|&rank| self.targets[rank].channel.is_unconfirmed.set(false));
+        self.drain_all(FlushScope::Remote)
     }
 
     fn ask_for_ack(&self, rank: usize) {

@@ -9,12 +9,14 @@ use bytemuck::{Pod, Zeroable};
 use super::epoch::{Epoch, TargetEpoch};
 use super::memory::{Allocation, Exposure};
 use super::service::Service;
+use super::tally::Tally;
 use super::{Target, Window};
 use crate::base::{Error, Handle, RefCell, Result, mpi};
 use crate::coll::Team;
 use crate::comm::{Comm, Properties};
 use crate::ensure;
 use crate::sys::mapping::Mapping;
+use crate::sys::tuning::MOST_COUNTING_MEMBERS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(i32)]
@@ -100,6 +102,8 @@ impl Window {
         let is_mapped_by_all = is_mappable(spec, &ours) && targets.iter().all(|target| target.is_near);
         let needs_service = targets.len() > 1 && !is_mapped_by_all;
         let service = needs_service.then(|| Service::spawn(team.clone(), exposure.clone())).transpose()?;
+        let counts = parts.len() <= MOST_COUNTING_MEMBERS && spec.flavor == Flavor::Create;
+        let tally = (counts && parts.iter().any(|part| !is_mappable(spec, part))).then(Tally::new).transpose()?;
         Ok(Self {
             team,
             handle: Cell::new(Handle::NULL),
@@ -113,6 +117,7 @@ impl Window {
             busy: RefCell::default(),
             calls: Cell::new(0),
             service,
+            tally,
             mappings: RefCell::new(memory.mapping.into_iter().collect()),
             _block: memory.block,
         })

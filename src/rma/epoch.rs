@@ -57,10 +57,16 @@ impl Window {
 
     pub fn fence(&self, assertions: i32) -> Result {
         self.check_only_fenced("a fence cannot end an epoch of another kind")?;
-        let drained = self.drain_all(FlushScope::Remote);
-        self.team.engine.block_on(self.team.begin(Call::WinFence, Form::Blocking).barrier())?;
+        let drained = self.drain_all(if self.tally.is_some() { FlushScope::Local } else { FlushScope::Remote });
+        // No member may begin the next epoch while another is still serving this one.
+        if self.tally.as_ref().map_or(Ok(true), |tally| self.serve_all(tally))? {
+            let coll = self.team.begin(Call::WinFence, Form::Blocking);
+            if !coll.attempt(|| coll.try_barrier()) {
+                self.team.engine.block_on(coll.barrier())?;
+            }
+        }
         self.epoch.set(if assertions & mpi::MODE_NOSUCCEED == 0 { Epoch::AfterFence } else { Epoch::None });
-        drained
+        drained.and(if self.tally.is_some() { self.confirm_all() } else { Ok(()) })
     }
 
     pub fn post(&self, origins: &Group, assertions: i32) -> Result {

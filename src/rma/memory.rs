@@ -1,9 +1,12 @@
 //! The memory that this rank exposes in a window, and the check that an access lies within it.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::control::Control;
 use crate::base::{Error, RefCell, RefMut, Result};
@@ -82,6 +85,10 @@ pub struct Exposure {
     pub rank: usize,
     pub base: *mut u8,
     pub size: usize,
+    /// How many requests the service has carried out. It wraps.
+    pub served: Cell<u32>,
+    /// Each origin's first failure since its last flush.
+    pub failures: RefCell<FxHashMap<usize, Error>>,
     /// Present if the window is dynamic.
     regions: Option<RefCell<Regions>>,
     control: *const Control,
@@ -95,7 +102,17 @@ impl Exposure {
         // SAFETY: the block has room for it, and no one else knows of it yet.
         unsafe { address.write_bytes(0, Control::bytes(members)) };
         let ((base, size), control) = (memory.unwrap_or_default(), Control::at(address, members));
-        Ok(Self { rank, base, size, regions: memory.is_none().then(RefCell::default), control, _control_memory })
+        let regions = memory.is_none().then(RefCell::default);
+        Ok(Self {
+            rank,
+            base,
+            size,
+            served: Cell::new(0),
+            failures: RefCell::default(),
+            regions,
+            control,
+            _control_memory,
+        })
     }
 
     #[inline]

@@ -14,6 +14,7 @@ mod lock;
 mod memory;
 mod protocol;
 mod service;
+mod tally;
 mod update;
 
 use std::cell::Cell;
@@ -38,6 +39,7 @@ use create::MemberInfo;
 use epoch::{Epoch, TargetEpoch};
 use memory::{Allocation, Exposure};
 use protocol::Opcode;
+use tally::Tally;
 
 pub struct Window {
     pub team: Rc<Team>,
@@ -57,6 +59,8 @@ pub struct Window {
     calls: Cell<u32>,
     /// Absent if every origin maps our memory.
     service: Option<RequestId>,
+    /// Present if fences count requests.
+    tally: Option<Box<Tally>>,
     mappings: RefCell<Vec<Rc<Mapping>>>,
     /// The memory that we allocated for the window.
     _block: Option<Allocation>,

@@ -28,8 +28,6 @@ pub struct Service {
     exposure: Rc<Exposure>,
     /// The origins that wait for the lock, in the order of their tickets.
     queue: VecDeque<(usize, Ticket)>,
-    /// Each origin's first failure since its last flush.
-    failures: FxHashMap<usize, Error>,
     accumulations: FxHashMap<(u8, u8), Accumulation>,
     /// Room for a piece of data and a piece of a result. Only long accumulations touch much of it.
     staging: Scratch,
@@ -37,8 +35,8 @@ pub struct Service {
 
 impl Service {
     pub fn spawn(team: Rc<Team>, exposure: Rc<Exposure>) -> Result<RequestId> {
-        let ((queue, failures, accumulations), staging) = (Default::default(), Scratch::new(2 * RMA_PIECE)?);
-        let service = Self { team: team.clone(), exposure, queue, failures, accumulations, staging };
+        let ((queue, accumulations), staging) = (Default::default(), Scratch::new(2 * RMA_PIECE)?);
+        let service = Self { team: team.clone(), exposure, queue, accumulations, staging };
         Ok(team.engine.spawn_service(service.run()))
     }
 
@@ -57,8 +55,11 @@ impl Service {
                 Err(_) => Err(malformed()),
             };
             if let Err(error) = outcome {
-                self.failures.entry(origin).or_insert(error);
+                self.exposure.failures.borrow_mut().entry(origin).or_insert(error);
             }
+            self.exposure.served.update(|served| served.wrapping_add(1));
+            // Another of the program's threads may be asleep in a fence.
+            engine.protocol().transport.wake_sleepers();
         }
     }
 
@@ -67,7 +68,8 @@ impl Service {
         let wake = |next| self.team.engine.wake(self.team.local.peer(next));
         match header.opcode {
             Opcode::Flush => {
-                let ack = self.failures.remove(&origin).as_ref().map(protocol::encode_ack).unwrap_or_default();
+                let failure = self.exposure.failures.borrow_mut().remove(&origin);
+                let ack = failure.as_ref().map(protocol::encode_ack).unwrap_or_default();
                 // SAFETY: the ack outlives the send.
                 return self.reply(origin, &unsafe { Buffer::of(&ack) }).await;
             }
@@ -111,7 +113,7 @@ impl Service {
         // SAFETY: `locate` has checked the area, and the window stops us before it gives up its memory.
         let mut target = self.locate(origin, header).await.map(|area| unsafe { area.at(self.exposure.base) });
         if header.fetches()
-            && let Some(earlier) = self.failures.get(&origin)
+            && let Some(earlier) = self.exposure.failures.borrow().get(&origin)
         {
             target = Err(earlier.clone());
         }

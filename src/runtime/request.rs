@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::Runtime;
 use crate::base::args::{CancelFn, FreeFn, QueryFn};
-use crate::base::{Error, ErrorObject, Handle, Result, kind};
+use crate::base::{Error, ErrorObject, Handle, Result, Status, kind};
 use crate::comm::Comm;
 use crate::observe::{BufferUse, Event, Owner};
 use crate::protocol::{Completion, Hold, RequestId};
@@ -115,6 +115,17 @@ impl Runtime {
             })?
         };
         Ok((self.engine.take(id), RequestObject(object)))
+    }
+
+    /// As `take_request`, in a straight line, for an operation that has succeeded and is not a user's.
+    #[inline(always)]
+    pub fn take_success(&self, handle: &mut RequestHandle, status: &mut Status) -> bool {
+        let Some((outcome, hold)) = self.engine.protocol().take_success(RequestId(handle.slot())) else { return false };
+        if hold.is_some() {
+            *handle = Handle::NULL;
+        }
+        *status = outcome;
+        true
     }
 
     /// Frees a handle. Its active request stays, and is the caller's to wait for or detach.

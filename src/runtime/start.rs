@@ -7,6 +7,7 @@ use super::session::Exit;
 use super::{Runtime, fork, membership};
 use crate::base::{Handle, Peer, RefCell, Result, kind, mpi};
 use crate::boot::Boot;
+use crate::coll::HostMap;
 use crate::comm::{Directory, Process};
 use crate::progress::BufferPool;
 use crate::protocol::Goal;
@@ -40,7 +41,9 @@ impl Runtime {
         if settings.background {
             self.shared_engine().start_progress_thread()?;
         }
-        let directory = Directory::new(boot.job, boot.size, boot.placement.clone());
+        let engine = self.engine.clone();
+        let layout = HostMap::new(boot.placement.clone(), move |peer| engine.locality(peer));
+        let directory = Directory::new(boot.job, boot.size, layout);
         self.process.get_or_init(|| Process::new(self.engine.clone(), Peer(boot.rank), directory));
         // SAFETY: the engine calls this under the lock.
         let observers = &unsafe { Self::global() }.observers;

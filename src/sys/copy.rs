@@ -1,15 +1,20 @@
 //! Copies that `memcpy` does not do well, and prefetching.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{_mm_sfence, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_stream_si256};
+use std::arch::x86_64::{
+    _mm_sfence, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_stream_si256, _mm512_loadu_si512, _mm512_stream_si512,
+};
 
 use super::cpus;
 
 const LINE: usize = 64;
 pub const SHORT: usize = 32;
 
-/// `memmove`, around a trap. The C library copies long runs with `rep movsb`, which AMD's CPUs run twenty times slower
-/// when the destination is a few bytes further into its page than the source, as a block from `malloc` is than a ring.
+/// `memmove`, around two traps of the C library's on AMD's CPUs.
+///
+/// It copies long runs with `rep movsb`, which Zen 3 and Zen 4 run twenty times slower when the destination is a few bytes
+/// further into its page than the source, as a block from `malloc` is than a ring. And it gives that instruction up for
+/// runs that outgrow a core's cache, where on Zen 5 it is still a third quicker.
 ///
 /// # Safety
 /// As for `ptr::copy`.
@@ -17,21 +22,23 @@ pub const SHORT: usize = 32;
 pub unsafe fn bytes(from: *const u8, to: *mut u8, len: usize) {
     /// The C library uses vectors up to this length.
     const VECTORS: usize = 2048;
+    /// A length for which it uses `rep movsb`.
+    const STRINGS: usize = 256 << 10;
     #[inline(never)]
     unsafe fn in_parts(from: *const u8, to: *mut u8, len: usize) {
-        // SAFETY: each part lies within the `len` bytes of both ranges, and overwrites nothing that a later one reads.
-        (0..len).step_by(VECTORS).for_each(|at| unsafe { to.add(at).copy_from(from.add(at), VECTORS.min(len - at)) });
+        let ahead = to.addr().wrapping_sub(from.addr());
+        let part = match cpus::amd_family() {
+            _ if ahead < len => len,
+            Some(cpus::ZEN_5..) => STRINGS,
+            Some(_) if !ahead.is_multiple_of(32) => VECTORS,
+            _ => len,
+        };
+        // SAFETY: each part lies within the `len` bytes of both ranges. There are several only if `to` is clear of what
+        // follows.
+        (0..len).step_by(part).for_each(|at| unsafe { to.add(at).copy_from(from.add(at), part.min(len - at)) });
     }
-    let ahead = to.addr().wrapping_sub(from.addr());
-    // SAFETY: `from` is readable and `to` writable for `len` bytes. It goes in parts only if `to` is clear of what
-    // follows.
-    unsafe {
-        if len > VECTORS && !ahead.is_multiple_of(32) && ahead >= len && cpus::is_amd() {
-            in_parts(from, to, len)
-        } else {
-            to.copy_from(from, len)
-        }
-    }
+    // SAFETY: `from` is readable and `to` writable for `len` bytes.
+    unsafe { if len > VECTORS { in_parts(from, to, len) } else { to.copy_from(from, len) } }
 }
 
 /// Copies at most [`SHORT`] bytes without a call, as two moves that may overlap.
@@ -75,6 +82,14 @@ pub unsafe fn streaming(from: *const u8, to: *mut u8, len: usize) {
             unsafe { _mm256_stream_si256(to.add(at).cast(), _mm256_loadu_si256(from.add(at).cast())) };
         }
     }
+    #[target_feature(enable = "avx512f")]
+    unsafe fn whole_lines(from: *const u8, to: *mut u8, count: usize) {
+        for at in (0..count).map(|line| line * LINE) {
+            // SAFETY: as in `lines`.
+            unsafe { _mm512_stream_si512(to.add(at).cast(), _mm512_loadu_si512(from.add(at).cast())) };
+        }
+    }
+    let lines = if is_x86_feature_detected!("avx512f") { whole_lines } else { lines };
     let head = if is_x86_feature_detected!("avx") { to.align_offset(LINE).min(len) } else { len };
     let tail = len - (len - head) % LINE;
     // SAFETY: both ranges have `len` bytes and do not overlap. Lines lie between head and tail only with AVX, and are
@@ -133,4 +148,10 @@ pub fn prefetch_to_write<T>(line: *const T) {
 pub fn prefetch_to_read<T>(line: *const T) {
     // SAFETY: a prefetch never faults.
     unsafe { std::arch::asm!("prefetcht0 [{}]", in(reg) line, options(nostack, readonly, preserves_flags)) };
+}
+
+/// The same for the lines of `len` bytes that begin one.
+#[inline(always)]
+pub fn prefetch_lines(start: *const u8, len: usize) {
+    (0..len.div_ceil(LINE)).for_each(|line| prefetch_to_read(start.wrapping_add(line * LINE)));
 }

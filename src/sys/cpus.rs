@@ -1,5 +1,6 @@
 //! Which CPUs this process may use, by its affinity mask and its control group's quota.
 
+use std::arch::x86_64::__cpuid;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -22,9 +23,21 @@ pub fn move_to(cpu: usize) {
 }
 
 /// AMD's cores and Intel's want different ways of copying between them.
+#[inline]
 pub fn is_amd() -> bool {
-    static IS_AMD: LazyLock<bool> = LazyLock::new(|| std::arch::x86_64::__cpuid(0).ebx.to_le_bytes() == *b"Auth");
-    *IS_AMD
+    amd_family().is_some()
+}
+
+pub const ZEN_5: u32 = 0x1a;
+
+/// The family of an AMD CPU, as CPUID numbers it.
+#[inline]
+pub fn amd_family() -> Option<u32> {
+    static FAMILY: LazyLock<Option<u32>> = LazyLock::new(|| {
+        let signature = __cpuid(1).eax;
+        (__cpuid(0).ebx.to_le_bytes() == *b"Auth").then_some((signature >> 8 & 0xf) + (signature >> 20 & 0xff))
+    });
+    *FAMILY
 }
 
 /// The size of a core's second-level cache, or 0 if the CPU will not say.

@@ -8,6 +8,14 @@ const ROOT: &str = "/sys/devices/system/cpu";
 /// From the largest to the smallest, by the names that hwloc has made usual.
 pub const RESOURCES: [&str; 8] = ["Machine", "Package", "NUMANode", "L3Cache", "L2Cache", "L1Cache", "Core", "PU"];
 
+/// The socket and the last-level cache that a process is confined to, each by a number that only they have on the host.
+/// All that are not confined to one have the same.
+pub type Locality = [u32; 2];
+
+pub fn locality(cpus: &[usize]) -> Locality {
+    ["Package", "L3Cache"].map(|resource| instance(resource, cpus).map_or(0, |first| first + 1))
+}
+
 /// For each resource, the lowest CPU of the one instance that holds all of `cpus`, if one does.
 pub fn instances(cpus: &[usize]) -> [Option<u32>; RESOURCES.len()] {
     RESOURCES.map(|resource| instance(resource, cpus))

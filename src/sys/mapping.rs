@@ -66,6 +66,26 @@ pub fn populate(start: *mut u8, len: usize) {
     let _ = unsafe { madvise(start.cast(), len, Advice::LinuxPopulateWrite) };
 }
 
+/// Asks that these shared pages lie in the NUMA node that we are running on, whichever process touches them first.
+pub fn keep_near(start: usize, len: usize) {
+    const BITS: usize = libc::c_ulong::BITS as usize;
+    let (mut node, mut nodes) = (0 as libc::c_uint, [0 as libc::c_ulong; 1024 / BITS]);
+    // SAFETY: the kernel writes only `node`, and reads one bit fewer than it is told of. A policy changes no byte.
+    unsafe {
+        libc::syscall(libc::SYS_getcpu, ptr::null_mut::<libc::c_uint>(), &raw mut node, ptr::null_mut::<u8>());
+        nodes[node as usize / BITS] = 1 << (node as usize % BITS);
+        libc::syscall(
+            libc::SYS_mbind,
+            start,
+            len,
+            libc::MPOL_PREFERRED as libc::c_long,
+            nodes.as_ptr(),
+            nodes.len() * BITS + 1,
+            0usize,
+        );
+    }
+}
+
 impl Drop for Mapping {
     fn drop(&mut self) {
         // SAFETY: the range is the one that was mapped.

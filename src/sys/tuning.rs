@@ -1,11 +1,11 @@
 //! The numbers that trade one speed against another. Changing one changes no result.
 //!
-//! They were chosen by measurement on two-core machines with AMD's Zen 3 and Zen 4 and Intel's Xeon. The choice of a
+//! They were chosen by measurement on two-core machines with AMD's Zen 3 to Zen 5 and Intel's Xeon. The choice of a
 //! collective's algorithm has a table of its own, in `coll::select`.
 
 use std::time::Duration;
 
-use super::cpus;
+use super::cpus::{self, ZEN_5};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
@@ -18,11 +18,11 @@ pub const CREDITS_PER_PACKET: usize = 64;
 /// The packets that one step of progress reads at most, and the fragments that it sends to one peer, so that reading and
 /// sending both get their turn.
 pub const PACKETS_PER_STEP: usize = 64;
-pub const FRAGMENTS_PER_STEP: usize = 4;
+pub const FRAGMENTS_PER_STEP: usize = 16;
 /// The sends to another host that gather in a backlog, to leave together, unless the program waits before.
 pub const SENDS_PER_BATCH: usize = 128;
 /// The entries of a matching queue that are compared one by one before its index is used.
-pub const LINEAR_MATCHES: usize = 8;
+pub const LINEAR_MATCHES: usize = 32;
 
 // Waiting.
 
@@ -32,9 +32,14 @@ pub const SPINS: u32 = 512;
 /// Polling a network is a system call, which takes as long as a hundred polls of a ring. And hosts that are containers
 /// may share their cores with no sign of it.
 pub const NETWORK_SPINS: u32 = 16;
+/// A network that has carried nothing in so many waits is left out of a wait's first polls. Once in as many waits we
+/// read the clock, and poll it if this long has passed.
+pub const QUIET_WAITS: u32 = 8;
+pub const POLLS_BEFORE_NETWORK: u32 = 48;
+pub const QUIET_NETWORK_PERIOD: Duration = Duration::from_micros(50);
 /// Over a network an answer takes longer to come, and so does waking up.
 pub const NETWORK_SPIN_TIME_FACTOR: u64 = 5;
-/// With many ranks on a core, a few turns round them all outlast the spin time.
+/// With many ranks on a core, a few turns round them all outlast the spin time. And a sleep costs as much as these yields.
 pub const LEAST_YIELDS: u32 = 4;
 /// After a context switch the clock's pages cost a tenth of a turn, so few waits read it before their first yield.
 pub const WAITS_PER_TIMING: u32 = 8;
@@ -92,41 +97,72 @@ pub const MAX_PEER_RINGS: usize = 16;
 pub const PEER_RING_BUDGET: usize = 4 * MIB;
 /// The packets after which a sender asks for one: more than start-up and a few collectives need.
 pub const PACKETS_BEFORE_PEER_RING: u32 = 16;
+/// The packets in an inbox after which its reader compares its senders, how much busier than a ring's sender one must be
+/// to displace that, and how often that is asked to leave.
+pub const PACKETS_PER_REVIEW: u32 = 512;
+pub const BUSIER_FACTOR: u32 = 4;
+pub const MOST_RECALLS: u32 = 4;
 /// The packets that are read from one ring before the others get a turn.
 pub const PACKETS_PER_TURN: u32 = 64;
 /// The parts in which a long packet is published. Each costs both ends a cache miss.
 pub const PARTS_PER_PACKET: usize = 4;
 /// The receiver idles while a message's first fragment is written, and the sender while its last is read, so a shorter
-/// message has shorter fragments: about this many, of at least this length.
+/// message has shorter fragments: about this many, of at least two of the shortest parts.
 pub const SHM_FRAGMENTS: usize = 4;
-pub const SHORTEST_SHM_FRAGMENT: usize = 8 * KIB;
 /// Below this, the system call of CMA costs more than the packets that it saves.
 pub const SHORTEST_CMA_COPY: usize = 16 * KIB;
-/// Shorter payloads do not repay a trip through memory. A probe of the cache's speed writes this much.
+/// CMA is taken where it needs less than this many times what emptying the ring does. The sender's copy into the ring
+/// would make it 2, but CMA also leaves the send buffer shared, and so slower to write again.
+pub const CMA_WORTH: f32 = 1.6;
+/// The lengths that part the messages whose copies are timed together.
+pub const COPY_CLASSES: [usize; 3] = [256 * KIB, MIB, 4 * MIB];
+/// The slower way gets a trial when the quicker has taken this many times what a message would lose by it.
+pub const TRIAL_RATIO: f32 = 200.0;
+/// Stores that bypass the cache must be waited for before each part is published, so those parts are longer.
+pub const SHORTEST_STREAMED_PART: usize = 16 * KIB;
+/// Shorter payloads do not repay a trip through memory.
 pub const LONG_PAYLOAD: usize = 4 * KIB;
-pub const PAYLOADS_PER_PROBE: u32 = 32;
-/// An interrupt makes a probe slow, and lines that the reader has evicted make one quick. So slow probes must lead by
+pub const PAYLOADS_PER_PROBE: u32 = 16;
+/// An interrupt makes a probe slow, and a line that we have fetched already makes one quick. So slow probes must lead by
 /// this many, and their lead may grow to twice that.
 pub const SLOW_PROBES: u32 = 3;
 /// How far ahead a lone writer takes a ring's slots from the reader, and the longest payload whose bytes it takes too.
 pub const PREFETCHED_SLOTS: u32 = 6;
 pub const LONGEST_PREFETCH: usize = 2 * KIB;
+/// The longest payload that a reader fetches while it polls, so that it crosses over together with its stamp.
+pub const LONGEST_POLLED: usize = 512;
+/// The bytes of short payloads after which a lone writer looks whether it can begin its ring again.
+pub const REWIND_BYTES: usize = 16 * KIB;
 /// The looks at a fill counter after which its writer is taken to have lost its core, and the reader's sleeps from then.
 pub const FILL_SPINS: u32 = 1 << 12;
 pub const FILL_SLEEP: Duration = Duration::from_micros(50);
 /// Beyond this many ranks, an oversubscribed host's senders fence, and its shortest sleep grows with each rank.
 pub const MANY_RANKS: usize = 64;
 pub const SLEEP_PER_RANK: Duration = Duration::from_micros(200);
-/// How many communicators a rank can lend collective slots to.
-pub const SLOT_AREAS: usize = 16;
+/// For how many sequences of collectives a rank has slots.
+pub const SLOT_AREAS: usize = if cfg!(loom) { 1 } else { 32 };
+/// The memory through which a rank's long broadcasts reach its host, in two pieces at a time.
+pub const STAGING_BYTES: usize = 512 * KIB;
 /// How many parts of its peers' heaps a rank keeps mapped, and their alignment, by which one serves several buffers.
 pub const HEAP_VIEWS: usize = 32;
 pub const HEAP_VIEW_BYTES: u64 = 64 * MIB as u64;
 
-/// The time in which a reader gets a probe's bytes from memory, and a margin. On a Xeon's mesh, that and a transfer
-/// between cores of one socket are both slower.
+/// The time for a cache line's trip from a core that shares a cache with ours, and a margin. A Xeon's mesh is slower than
+/// the cache of a few AMD cores.
 pub fn slow_probe() -> Duration {
-    Duration::from_nanos(if cpus::is_amd() { 550 } else { 1500 })
+    Duration::from_nanos(if cpus::is_amd() { 55 } else { 150 })
+}
+
+/// How many stretches of a long payload to read at once, from memory or from another core's cache. One is the C library's
+/// copy, which on Zen 5 is the quickest from memory.
+#[inline]
+pub fn stretches_to_read(is_in_memory: bool) -> usize {
+    match cpus::amd_family() {
+        Some(ZEN_5..) if is_in_memory => 1,
+        _ if is_in_memory => 4,
+        Some(_) => 2,
+        None => 1,
+    }
 }
 
 /// On AMD's cores, a ring that outgrows its reader's own cache is up to three times quicker to write, since the lines have
@@ -178,8 +214,20 @@ pub const LONGEST_PORT_SLEEP: Duration = Duration::from_millis(32);
 pub const ALLTOALL_WINDOW: usize = 32;
 /// From this many bytes on, a pass over the data costs more than the request that reducing on receive needs.
 pub const SHORTEST_REDUCE_ON_RECEIVE: usize = KIB;
-/// Shared slots cost a broadcast and a page, which a communicator that is soon freed would not repay.
-pub const CALLS_BEFORE_SLOTS: u32 = 8;
+/// Slots cost a page, which a communicator that is soon freed would not repay. Members then need two calls to find one
+/// another's, and one that has not goes on looking in one call of so many.
+pub const CALLS_BEFORE_SLOTS: u64 = 5;
+pub const CALLS_BEFORE_LEVELS: u64 = CALLS_BEFORE_SLOTS + 3;
+pub const SLOT_SEARCH_PERIOD: u32 = 32;
+/// How often a member that is too far ahead to post looks again before it sends messages.
+pub const POLLS_FOR_SLOT: u32 = 64;
+/// How often a nonblocking collective polls for the posts that it lacks before it becomes a task, which takes as long.
+pub const POLLS_BEFORE_TASK: u32 = 6;
+/// The most members of a group that read one another's slots.
+pub const FAN_IN: usize = 16;
+/// Each piece of a broadcast through shared memory costs a barrier, and the readers idle during the first.
+pub const SHARED_BCAST_PIECES: usize = 8;
+pub const SHORTEST_SHARED_PIECE: usize = 64 * KIB;
 /// Temporary memory is kept in blocks of a power of two of bytes: below 2^`SPARE_SIZES`, from the least on, and so many
 /// of each size, unless fewer already hold the bytes.
 pub const SPARE_SIZES: usize = 26;
@@ -200,6 +248,8 @@ pub const SPINS_BEFORE_YIELD: u32 = 200;
 pub const MOST_OUTSTANDING_RMA: usize = 256;
 /// A program that polls a window waits as surely as one in `MPI_Wait`, so now and then it must make progress and yield.
 pub const WINDOW_CALLS_PER_POLL: u32 = 16;
+/// A fence on a window of up to so many members adds up their counts of requests, in place of asking each target.
+pub const MOST_COUNTING_MEMBERS: usize = 32;
 /// Reading this many bytes of a file that nobody wants costs about as much as one more system call.
 pub const CHEAP_FILE_GAP: u64 = 4096;
 /// The most that is read at once to pick short pieces from.

@@ -13,11 +13,12 @@ pub mod sim;
 pub mod tcp;
 pub mod watcher;
 
+use std::cell::Cell;
+
 use crate::base::Peer;
 use crate::datatype::Buffer;
-use crate::sys::tuning::{SHM_FRAGMENTS, SHORTEST_SHM_FRAGMENT};
 use crate::wire::{Header, RemoteBuffer};
-pub use shm::FillCounter;
+pub use shm::{FillCounter, Post};
 use shm::{Shm, ShmEndpoint};
 
 /// A packet that still lies in the transport. Its payload is readable until [`Transport::consume`].
@@ -100,12 +101,23 @@ pub trait NetworkTransport {
     }
 }
 
+/// Whom a poll hears from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Host,
+    All,
+}
+
 #[derive(Default)]
 pub struct Transport {
     shm: Option<Shm>,
     network: Option<Box<dyn NetworkTransport>>,
     /// Whether the network is polled first, because the last packet came from it or because it is its turn.
     network_first: bool,
+    /// The waits that have begun since the network last carried a packet.
+    quiet_waits: u32,
+    /// The network has been used since it was last found idle.
+    may_be_busy: Cell<bool>,
     /// How many of the program's threads sleep on our doorbell.
     pub sleepers: u32,
     /// We are running in the background, on a core that the program wants back.
@@ -146,20 +158,23 @@ impl Transport {
     }
 
     /// The length of the `Data` packets that carry `len` bytes. It is a power of two, and so splits no element of a
-    /// reduction.
-    pub fn fragment_size(&mut self, route: &Route, len: usize) -> usize {
-        let longest = self.max_payload(route);
-        match route.0 {
-            Via::Shm(_) => (len / SHM_FRAGMENTS).next_power_of_two().clamp(SHORTEST_SHM_FRAGMENT, longest),
-            Via::Network(_) => 1 << longest.ilog2(),
+    /// reduction. With `is_alone`, the two ends have no other transfer to turn to while they wait for a fragment.
+    pub fn fragment_size(&mut self, route: &Route, len: usize, is_alone: bool) -> usize {
+        match &route.0 {
+            Via::Shm(endpoint) => endpoint.fragment_size(len, is_alone),
+            Via::Network(_) => 1 << self.max_payload(route).ilog2(),
         }
     }
 
     /// Sends a packet, if there is room.
+    #[inline(always)]
     pub fn try_send(&mut self, route: &mut Route, header: &Header, payload: &Buffer) -> bool {
         match &mut route.0 {
             Via::Shm(endpoint) => endpoint.try_send(header, payload),
-            Via::Network(peer) => self.network().try_send(*peer, header, payload),
+            Via::Network(peer) => {
+                self.quiet_waits = 0;
+                self.network().try_send(*peer, header, payload)
+            }
         }
     }
 
@@ -176,10 +191,16 @@ impl Transport {
         }
     }
 
-    /// False only if `peek` would find nothing.
     #[inline(always)]
-    pub fn may_have_packet(&self) -> bool {
-        self.network.is_some() || self.shm.as_ref().is_some_and(Shm::has_packet)
+    pub fn has_local_packet(&self) -> bool {
+        self.shm.as_ref().is_some_and(Shm::has_packet)
+    }
+
+    /// Says how many waits have begun since the network last carried a packet, with this one.
+    #[inline(always)]
+    pub fn count_wait(&mut self) -> u32 {
+        self.quiet_waits = self.quiet_waits.wrapping_add(1);
+        self.quiet_waits
     }
 
     /// The next packet that has arrived; the same one again until it is consumed. There must be a network.
@@ -194,7 +215,7 @@ impl Transport {
         None
     }
 
-    /// As `peek`, where there is no network. It makes no call.
+    /// As `peek`, from this host alone. It makes no call.
     #[inline(always)]
     pub fn peek_local(&mut self) -> Option<Packet> {
         self.shm.as_mut()?.peek()
@@ -205,10 +226,13 @@ impl Transport {
     pub fn consume(&mut self) {
         match &mut self.shm {
             Some(shm) if !self.network_first => shm.consume(),
-            _ => self.network().consume(),
+            _ => {
+                self.quiet_waits = 0;
+                self.network().consume();
+            }
         }
         // Taking turns keeps a flood on one side from starving the other.
-        self.network_first = self.network.is_some() && !self.network_first;
+        self.network_first = !self.network_first;
     }
 
     /// As `consume`, after `peek_local`.
@@ -226,7 +250,14 @@ impl Transport {
 
     /// Whether nothing is queued or in flight, so that the process may stop polling.
     pub fn is_idle(&self) -> bool {
-        self.network.as_ref().is_none_or(|network| network.is_idle())
+        self.may_be_busy.update(|may_be| may_be && self.network.as_ref().is_some_and(|network| !network.is_idle()));
+        self.was_idle()
+    }
+
+    /// As `is_idle` with no call, but it may be false of an idle transport.
+    #[inline(always)]
+    pub fn was_idle(&self) -> bool {
+        !self.may_be_busy.get()
     }
 
     /// Whether we have read all that the ranks of this host have sent, or have begun to.
@@ -249,13 +280,17 @@ impl Transport {
 
     /// Tells the peers on other hosts that we are leaving in order. Once it is idle, the process may exit.
     pub fn close(&mut self) {
-        self.network.iter_mut().for_each(|network| network.close());
+        if self.has_network() {
+            self.network().close();
+        }
     }
 
     /// Has our doorbell rung when a packet arrives. Call it after announcing the sleep.
     pub fn prepare_to_sleep(&mut self) {
         self.shm.iter().for_each(Shm::wake_stalled);
-        self.network.iter_mut().for_each(|network| network.prepare_to_sleep());
+        if self.has_network() {
+            self.network().prepare_to_sleep();
+        }
     }
 
     /// Wakes the program's sleeping threads, after a change that they may be waiting for.
@@ -269,6 +304,7 @@ impl Transport {
     }
 
     fn network(&mut self) -> &mut dyn NetworkTransport {
+        self.may_be_busy.set(true);
         self.network.as_deref_mut().expect("a job with remote peers has a network")
     }
 }
@@ -314,6 +350,11 @@ impl Route {
     #[inline]
     pub fn review_stall(&mut self, has_sent_all: bool) {
         self.shm().into_iter().for_each(|endpoint| endpoint.review_stall(has_sent_all));
+    }
+
+    /// Answers a `Recall`.
+    pub fn give_back_ring(&mut self) {
+        self.shm().into_iter().for_each(ShmEndpoint::give_back_ring);
     }
 
     /// Wakes the peer's waiting threads, after a store to shared memory that they may be watching.

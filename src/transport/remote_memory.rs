@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::ops::Range;
+use std::time::Instant;
 
 use super::shm::CopyBy;
 use super::{Route, Transport, Via};
@@ -26,6 +27,29 @@ impl Route {
     /// Whether a put goes by [`Transport::try_put`], and not by [`Transport::copy`].
     pub fn puts_by_rdma(&self) -> bool {
         matches!(self.0, Via::Network(_))
+    }
+
+    /// Runs the copy of a fragment of so many bytes out of the transport, and times it for `choose_method`.
+    pub fn time_fragment(&mut self, message: usize, bytes: usize, copy: impl FnOnce()) {
+        let began = Instant::now();
+        copy();
+        self.shm().into_iter().for_each(|endpoint| endpoint.copy_times.note_ring(message, bytes, began.elapsed()));
+    }
+
+    /// The same for a get, which says whether it has copied.
+    pub fn time_get(
+        &mut self,
+        source: RemoteBuffer,
+        message: usize,
+        bytes: usize,
+        get: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        let began = Instant::now();
+        let has_copied = get(self);
+        if let Some(endpoint) = self.shm().filter(|_| has_copied && source.key == 0) {
+            endpoint.copy_times.note_cma(message, bytes, began.elapsed());
+        }
+        has_copied
     }
 }
 
@@ -60,16 +84,16 @@ impl Transport {
                 return target.map_or(Method::Fragments, |target| Method::Put(0..len, target));
             }
         };
-        // Fragments beat CMA, and two halves beat one copy, only while both ends are running.
-        let both_run = !shm.is_oversubscribed() && !self.is_in_background;
-        let is_private = source.key == 0;
-        if is_private && !endpoint.is_own() && (both_run || len < SHORTEST_CMA_COPY) {
+        // A ring keeps up with CMA, and two halves beat one copy, only while both ends are running.
+        let both_run = !shm.is_oversubscribed() && !self.is_in_background && !endpoint.is_own();
+        let is_private = source.key == 0 && !endpoint.is_own();
+        if is_private && (len < SHORTEST_CMA_COPY || (both_run && !endpoint.copy_times.prefers_cma(len))) {
             return Method::Fragments;
         }
         let target = shm.describe(address, len);
         match shm.copy_by(endpoint, source) {
             None => Method::Fragments,
-            Some(CopyBy::Mapping) if target.key != 0 && both_run && !endpoint.is_own() => {
+            Some(by) if both_run && (target.key != 0 || (by == CopyBy::Cma && !shm.is_checked)) => {
                 // Each rank takes the same half whichever way a message goes, so a reused buffer stays in its cache.
                 let middle = len / 2 / 64 * 64;
                 Method::Put(if endpoint.is_lower() { middle..len } else { 0..middle }, target)

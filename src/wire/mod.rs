@@ -59,6 +59,8 @@ pub enum Kind {
     Tool,
     /// What a tool says of the send that follows.
     Annotation,
+    /// On one host: the receiver wants its per-peer ring back, for a busier sender.
+    Recall,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, CheckedBitPattern)]
@@ -100,6 +102,7 @@ impl Header {
             Kind::Cts => len == size_of::<Cts>(),
             Kind::PutFin | Kind::Fin => len == size_of::<u64>(),
             Kind::Cancel | Kind::Cancelled | Kind::Throttle | Kind::Resume => len == 0,
+            Kind::Recall => false,
         };
         valid.then_some(header)
     }

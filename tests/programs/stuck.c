@@ -32,6 +32,11 @@ static void wrong_tag(void) {
 
 static void barriers(void) {
     MPI_Request request;
+    for (int i = 0; i < (getenv("WARM") ? 20 : 0); i++) {
+        MPI_Barrier(WORLD);
+        MPI_Ibarrier(WORLD, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
     if (rank == 0) {
         MPI_Ibarrier(WORLD, &request);
         MPI_Wait(&request, MPI_STATUS_IGNORE); /* WAIT */

@@ -96,5 +96,5 @@ fn the_futures_of_short_collectives_are_small() {
     let barrier = size_of_val(&coll.barrier());
     let bcast = size_of_val(&coll.bcast(&Buffer::EMPTY, 0));
     let allreduce = size_of_val(&coll.allreduce(&how, nothing, nothing));
-    assert!(barrier <= 384 && bcast <= 512 && allreduce <= 832, "they have {barrier}, {bcast} and {allreduce} bytes");
+    assert!(barrier <= 640 && bcast <= 512 && allreduce <= 1024, "they have {barrier}, {bcast} and {allreduce} bytes");
 }

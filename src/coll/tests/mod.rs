@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod cost;
+mod levels;
 mod moving;
 mod reducing;
 mod scale;
@@ -17,6 +18,7 @@ use crate::boot::Placement;
 use crate::datatype::Buffer;
 use crate::group::Group;
 use crate::progress::sim::Cluster;
+use crate::sys::hardware::Locality;
 use crate::transport::sim::Conditions;
 
 #[derive(Clone)]
@@ -26,6 +28,9 @@ struct Job {
     conditions: Conditions,
     oversubscribed: bool,
     host: fn(u32) -> u32,
+    locality: fn(u32) -> Locality,
+    /// The ranks have real shared memory in place of the simulated network.
+    shares_memory: bool,
     /// The rank at which the second side of an intercommunicator begins.
     split: Option<usize>,
 }
@@ -44,6 +49,8 @@ impl Job {
             conditions: Conditions::rough(size as u64),
             oversubscribed: false,
             host: |_| 0,
+            locality: |_| [0, 0],
+            shares_memory: false,
             split: None,
         }
     }
@@ -64,8 +71,13 @@ impl Job {
     }
 
     fn cluster(&self) -> (Cluster, Vec<Rc<Team>>) {
-        let cluster = Cluster::new(self.size, self.conditions, &self.settings, self.oversubscribed);
-        let hosts = HostMap::new(Placement::from_hosts(&(0..self.size as u32).map(self.host).collect::<Vec<_>>()));
+        let cluster = match self.shares_memory {
+            true => Cluster::on_one_host(self.size, &self.settings),
+            false => Cluster::new(self.size, self.conditions, &self.settings, self.oversubscribed),
+        };
+        let (placement, locality) =
+            (Placement::from_hosts(&Vec::from_iter((0..self.size as u32).map(self.host))), self.locality);
+        let hosts = HostMap::new(placement, move |peer| locality(peer.0));
         let split = self.split.unwrap_or(self.size);
         let sides = [Group::range(Peer(0), split), Group::range(Peer(split as u32), self.size - split)];
         let team = |rank: usize| {

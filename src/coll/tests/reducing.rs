@@ -11,18 +11,18 @@ use crate::datatype::Datatype;
 use crate::op::Op;
 
 #[derive(Clone, Copy)]
-struct Case {
-    combine: fn(u64, u64) -> u64,
-    operand: fn(usize, usize) -> u64,
-    is_predefined: bool,
-    count: usize,
+pub struct Case {
+    pub combine: fn(u64, u64) -> u64,
+    pub operand: fn(usize, usize) -> u64,
+    pub is_predefined: bool,
+    pub count: usize,
 }
 
 const USER: Case =
     Case { combine: scramble, operand: |rank, index| (rank << 20 | index) as u64, is_predefined: false, count: 5 };
 
 /// Long enough to be reduced on receive, with magnitudes that make every grouping round differently.
-const FLOAT: Case = Case {
+pub const FLOAT: Case = Case {
     combine: |left, right| (f64::from_bits(left) + f64::from_bits(right)).to_bits(),
     operand: |rank, index| scramble(scramble(rank as u64, index as u64), 0) & !(0x7f0 << 52) | 0x400 << 52,
     is_predefined: true,
@@ -40,7 +40,7 @@ const AFFINE: Case = Case {
 };
 
 impl Case {
-    fn reduction(self) -> Reduction {
+    pub fn reduction(self) -> Reduction {
         let function = move |input: *const u8, inout: *mut u8, count, _| {
             for index in 0..count {
                 // SAFETY: both are arrays of `count` aligned words.
@@ -52,11 +52,11 @@ impl Case {
         Reduction::new(op, Datatype::of(mpi::DOUBLE)).unwrap()
     }
 
-    fn input(self, rank: usize) -> Vec<u64> {
+    pub fn input(self, rank: usize) -> Vec<u64> {
         (0..self.count).map(|index| (self.operand)(rank, index)).collect()
     }
 
-    fn expected(self, ranks: std::ops::Range<usize>) -> Vec<u64> {
+    pub fn expected(self, ranks: std::ops::Range<usize>) -> Vec<u64> {
         let pairs = ranks.len() - (1 << ranks.len().ilog2());
         let join = |values: &[u64]| values.chunks(2).map(|pair| (self.combine)(pair[0], pair[1])).collect::<Vec<_>>();
         let item = |index| {

@@ -38,7 +38,7 @@ impl Doorbell {
     /// What senders do, after publishing the work. A fence would stall them for a whole cache miss. Without one they can
     /// miss a sleeper that announces itself while the work is still in their store buffer, so its sleep must be short.
     #[inline(always)]
-    pub fn ring_all(doorbells: &[&Self], must_fence: bool) {
+    pub fn ring_all<'a>(doorbells: impl IntoIterator<Item = &'a Self>, must_fence: bool) {
         if must_fence {
             fence(SeqCst);
         }

@@ -1,8 +1,8 @@
 //! Lets a reader copy a long payload while its writer is still writing the rest.
 
+use crate::sys::copy;
 use crate::sys::sync::{AtomicBool, AtomicU32, Ordering::*, yield_now};
-use crate::sys::tuning::{FILL_SLEEP, FILL_SPINS};
-use crate::sys::{copy, cpus};
+use crate::sys::tuning::{FILL_SLEEP, FILL_SPINS, stretches_to_read};
 
 /// It lies beside the header, where a short payload would.
 #[derive(Default)]
@@ -26,10 +26,10 @@ impl FillCounter {
     pub unsafe fn read(&self, from: *const u8, to: *mut u8, len: usize) {
         // SAFETY: the three copies have one contract.
         unsafe {
-            match self.is_in_memory.load(Relaxed) {
-                true => copy::interleaved::<4>(from, to, len),
-                false if cpus::is_amd() => copy::interleaved::<2>(from, to, len),
-                false => copy::bytes(from, to, len),
+            match stretches_to_read(self.is_in_memory.load(Relaxed)) {
+                4 => copy::interleaved::<4>(from, to, len),
+                2 => copy::interleaved::<2>(from, to, len),
+                _ => copy::bytes(from, to, len),
             }
         }
     }

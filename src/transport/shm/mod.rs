@@ -4,6 +4,7 @@
 //! So memory and polling per rank are bounded, and first contact needs nothing from the receiver.
 #![allow(unsafe_code)]
 
+mod copy_times;
 mod direct;
 mod doorbell;
 mod fill_counter;
@@ -11,6 +12,7 @@ mod heap;
 #[cfg(all(test, loom))]
 mod models;
 mod packer;
+mod peer_rings;
 mod ring;
 mod segment;
 mod slots;
@@ -22,6 +24,7 @@ use std::cell::OnceCell;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 use std::os::fd::OwnedFd;
+use std::rc::Rc;
 use std::time::Duration;
 
 pub use direct::CopyBy;
@@ -29,34 +32,40 @@ pub use doorbell::{Announcement, Doorbell};
 pub use fill_counter::FillCounter;
 pub use heap::{Heap, OnFork};
 pub use segment::{GRAIN, RankInfo};
-pub use slots::Slots;
+pub use slots::{AreaHold, Flow, Phase, Post, SlotKey, Slots};
 
 use rustc_hash::FxBuildHasher;
 
 use super::Packet;
 use crate::base::{Peer, Result, Settings};
 use crate::datatype::Buffer;
+use crate::sys::hardware::{self, Locality};
 use crate::sys::sync::Ordering::*;
 use crate::sys::tuning::*;
-use crate::sys::{copy, cpus, futex};
+use crate::sys::{copy, cpus, futex, sanitizer};
 use crate::wire::{Header, Kind};
+use copy_times::CopyTimes;
 use packer::Packer;
+use peer_rings::Tenant;
 use ring::{Found, MAX_PAYLOAD, Reader, Writer};
 use segment::Segment;
-
-/// In place of the sender, this marks a sender's last packet in the inbox. Its `request` names the per-peer ring that follows,
-/// and its tag is the length of that.
-const MOVED: u16 = u16::MAX;
 
 pub struct Shm {
     segment: &'static Segment,
     /// The host's ranks in ascending order, and our index among them.
     peers: Box<[Peer]>,
     rank: u16,
-    /// The inbox and the per-peer rings in use.
+    /// The inbox, and then the per-peer rings in use, each of which has a tenant.
     readers: Vec<Reader<'static>>,
+    tenants: Vec<Tenant>,
     turn: usize,
+    /// Each rank's packets in the inbox since the last review. It is empty unless rings can run short.
+    inbox_counts: Box<[u32]>,
+    /// A broadcast that uses our staging area keeps a clone.
+    staging_users: Rc<()>,
     single_copy: bool,
+    /// Valgrind runs us, and would not see what a peer has the kernel write here.
+    pub(super) is_checked: bool,
     cpus: Vec<usize>,
     /// The CPU that falls to us, once every rank has said which it may use.
     home: OnceCell<Option<usize>>,
@@ -84,11 +93,30 @@ impl Shm {
         info.address.store(segment.address() as u64, Relaxed);
         info.cookie.store(RandomState::new().hash_one(rank), Relaxed);
         let cpus = cpus::allowed();
-        info.cpus.store(FxBuildHasher.hash_one(&cpus) | 1, Relaxed);
-        // SAFETY: only we read our inbox, and `peek` asks first whether it has a packet.
-        let (readers, heap) = (vec![unsafe { Reader::new(segment.inbox(rank), false) }], Heap::new(segment, rank));
-        let (peers, single_copy, home) = (peers.into(), settings.single_copy, OnceCell::new());
-        Ok(Self { segment, peers, rank, readers, turn: 0, single_copy, cpus, home, is_isolated: false, heap })
+        if peer_rings > 0 {
+            segment.keep_rings_near(rank);
+        }
+        if peer_rings > 0 && peers.len() > FAN_IN {
+            info.locality.store(bytemuck::cast(hardware::locality(&cpus)), Relaxed);
+        }
+        info.cpus.store(FxBuildHasher.hash_one(&cpus) | 1, Release);
+        Ok(Self {
+            segment,
+            rank,
+            // SAFETY: only we read our inbox, and `peek` asks first whether it has a packet.
+            readers: vec![unsafe { Reader::new(segment.inbox(rank), false) }],
+            tenants: Vec::new(),
+            turn: 0,
+            inbox_counts: vec![0; if (1..peers.len() - 1).contains(&peer_rings) { peers.len() } else { 0 }].into(),
+            peers: peers.into(),
+            staging_users: Rc::default(),
+            single_copy: settings.single_copy,
+            is_checked: sanitizer::has_valgrind(),
+            cpus,
+            home: OnceCell::new(),
+            is_isolated: false,
+            heap: Heap::new(segment, rank),
+        })
     }
 
     pub fn own_info(&self) -> &'static RankInfo {
@@ -111,6 +139,7 @@ impl Shm {
         self.segment.make_private();
         // SAFETY: no other process sees the inbox, and this reader replaces our own.
         (self.readers, self.turn) = (vec![unsafe { Reader::new(self.segment.inbox(self.rank), false) }], 0);
+        self.tenants.clear();
         self.is_isolated = true;
         self.heap.after_fork_in_child();
     }
@@ -154,50 +183,77 @@ impl Shm {
             segment: self.segment,
             from: self.rank,
             to,
-            until_peer_ring: if to == self.rank { 0 } else { PACKETS_BEFORE_PEER_RING },
+            until_peer_ring: if to == self.rank || self.is_oversubscribed() { 0 } else { PACKETS_BEFORE_PEER_RING },
             peer_ring: None,
             has_cma: None,
             packer: Packer::default(),
+            copy_times: CopyTimes::default(),
         })
     }
 
-    /// The number of a slot area of ours that is now kept for so many members, if one is free.
-    pub fn reserve_slots(&self, members: usize) -> Option<usize> {
-        self.segment.slot_areas(self.rank).iter().position(|area| area.try_reserve(members))
+    /// Where a peer runs, once it has joined. Only a host whose ranks are too many for one group tells them apart.
+    pub fn locality(&self, peer: Peer) -> Option<Locality> {
+        let Some(info) = self.rank_of(peer).map(|rank| self.segment.info(rank)) else {
+            return Some(Locality::default());
+        };
+        // Pairs with the store in `new`.
+        (info.cpus.load(Acquire) != 0).then(|| bytemuck::cast(info.locality.load(Relaxed)))
     }
 
-    /// Each member calls this once, when a packet from the first has told it the number.
-    pub fn join_slots(&self, members: impl Iterator<Item = Peer>, member: usize, number: usize) -> Slots {
-        let ranks: Vec<_> = members.map(|peer| self.rank_of(peer).expect("the members share our host")).collect();
-        let doorbells = ranks.iter().map(|&rank| &self.segment.info(rank).doorbell).collect();
-        let area = &self.segment.slot_areas(ranks[0])[number];
-        Slots::new(area, member, doorbells, self.segment.is_heavily_oversubscribed())
+    /// As [`SlotTable::claim`], among our own areas.
+    pub fn claim_slots(&self, key: SlotKey, spare: usize) -> Option<AreaHold> {
+        self.segment.slot_table(self.rank).claim(key, spare)
+    }
+
+    /// Gives our area back unless every neighbour has one under the key.
+    pub fn join_slots(&self, own: AreaHold, key: SlotKey, neighbours: &[Peer]) -> std::result::Result<Slots, AreaHold> {
+        let find = |&peer: &Peer| {
+            let rank = self.rank_of(peer)?;
+            Some((self.segment.slot_table(rank).find(key)?, &self.segment.info(rank).doorbell))
+        };
+        match neighbours.iter().map(find).collect() {
+            Some(found) => Ok(Slots::new(own, found, self.segment.is_heavily_oversubscribed())),
+            None => Err(own),
+        }
+    }
+
+    /// Keeps our staging area for as long as the value lives, unless it is in use.
+    pub fn claim_staging(&self) -> Option<Rc<()>> {
+        (Rc::strong_count(&self.staging_users) == 1).then(|| self.staging_users.clone())
+    }
+
+    /// The staging area of a peer on this host. Only its owner writes it.
+    pub fn staging(&self, peer: Peer) -> Buffer {
+        let address = self.segment.staging(self.rank_of(peer).expect("the peer shares our host"));
+        // SAFETY: the segment lasts as long as the process.
+        unsafe { Buffer::from_bytes(address, STAGING_BYTES) }
     }
 
     #[inline(always)]
     pub fn has_packet(&self) -> bool {
+        self.readers[self.turn].anticipate();
         self.readers.iter().any(Reader::has_packet)
     }
 
     #[inline(always)]
     pub fn peek(&mut self) -> Option<Packet> {
         loop {
+            self.readers[self.turn].anticipate();
             if !self.readers[self.turn].has_packet() {
                 self.turn = self.readers.iter().position(Reader::has_packet)?;
             }
             let Found { from, header, payload, len, fill_counter } = self.readers[self.turn].peek();
-            match self.peers.get(usize::from(from)) {
-                Some(&from) => return Some(Packet { from, header, payload, len, fill_counter }),
-                None => self.follow(header.request as usize, header.envelope.tag as usize),
+            let Some(&peer) = self.peers.get(usize::from(from)) else {
+                self.follow_marker(header.envelope.source as u16, header.request, header.envelope.tag as usize);
+                continue;
+            };
+            if self.turn == 0
+                && let Some(count) = self.inbox_counts.get_mut(usize::from(from))
+            {
+                *count += 1;
             }
+            return Some(Packet { from: peer, header, payload, len, fill_counter });
         }
-    }
-
-    #[cold]
-    fn follow(&mut self, peer_ring: usize, len: usize) {
-        self.consume();
-        // SAFETY: only we read our rings, and each is announced once.
-        self.readers.push(unsafe { Reader::new(self.segment.ring(self.rank, peer_ring, len), true) });
     }
 
     #[inline(always)]
@@ -212,6 +268,12 @@ impl Shm {
 
     #[cold]
     fn pass_turn(&mut self) {
+        if self.turn == 0
+            && !self.inbox_counts.is_empty()
+            && self.readers[0].carried().is_multiple_of(PACKETS_PER_REVIEW)
+        {
+            self.review_rings();
+        }
         let mut others = (self.turn + 1..self.readers.len()).chain(0..self.turn);
         self.turn = others.find(|&other| self.readers[other].has_packet()).unwrap_or(self.turn);
     }
@@ -243,11 +305,12 @@ pub struct ShmEndpoint {
     segment: &'static Segment,
     from: u16,
     to: u16,
-    /// Counts down the packets until we ask for a per-peer ring, and stays 0 once that is settled.
+    /// Counts down the packets until we ask for a per-peer ring, and is 0 while we have one or can have none.
     until_peer_ring: u32,
     peer_ring: Option<u32>,
     has_cma: Option<bool>,
     packer: Packer,
+    pub(super) copy_times: CopyTimes,
 }
 
 impl ShmEndpoint {
@@ -270,7 +333,7 @@ impl ShmEndpoint {
         );
         if written.is_some() {
             // A host with per-peer rings is not oversubscribed.
-            Doorbell::ring_all(&[&self.info.doorbell], false);
+            Doorbell::ring_all([&self.info.doorbell], false);
         }
         written.is_some()
     }
@@ -285,8 +348,8 @@ impl ShmEndpoint {
             return self.try_send_long(header, payload);
         }
         // SAFETY: the ring gives room for `len` bytes.
-        let sent = self.writer.try_write(self.from, header, len, |to, _| unsafe { payload.pack(0, to, len) });
-        Doorbell::ring_all(&[&self.info.doorbell], self.segment.is_heavily_oversubscribed());
+        let sent = self.writer.try_write(self.from, header, len, |to, _| unsafe { payload.pack_few(to, len) });
+        Doorbell::ring_all([&self.info.doorbell], self.segment.is_heavily_oversubscribed());
         sent.is_some()
     }
 
@@ -296,10 +359,13 @@ impl ShmEndpoint {
     fn try_send_long(&mut self, header: &Header, payload: &Buffer) -> bool {
         let (len, packer) = (payload.len(), &mut self.packer);
         // Where ranks take turns on the cores, every line is cold and a probe tells nothing.
-        let is_oversubscribed = self.segment.peer_rings == 0;
+        if self.segment.peer_rings > 0 {
+            packer.reconsider(&mut self.writer);
+        }
+        self.writer.populate();
         let is_piece = header.kind == Kind::Data;
         let part = if self.writer.is_alone() && !is_piece {
-            (len / PARTS_PER_PACKET).next_power_of_two().max(LONG_PAYLOAD)
+            (len / PARTS_PER_PACKET).next_power_of_two().max(packer.shortest_part())
         } else {
             len
         };
@@ -310,41 +376,25 @@ impl ShmEndpoint {
             (*fill_counter).set(end, packer.is_streaming());
         };
         let written = self.writer.try_write(self.from, header, len, |to, fill_counter| {
-            if !is_oversubscribed {
-                // SAFETY: the ring gives room for `len` bytes, which are at least `LONG_PAYLOAD`.
-                unsafe { packer.reconsider(to) };
-            }
             write(packer, 0, to, fill_counter);
             (to, fill_counter)
         });
-        Doorbell::ring_all(&[&self.info.doorbell], self.segment.is_heavily_oversubscribed());
+        Doorbell::ring_all([&self.info.doorbell], self.segment.is_heavily_oversubscribed());
         let Some((to, fill_counter)) = written else { return false };
         (part..len).step_by(part).for_each(|start| write(packer, start, to, fill_counter));
         true
     }
 
-    #[cold]
-    fn approach_peer_ring(&mut self) {
-        if self.until_peer_ring == 1 {
-            let peer_ring =
-                *self.peer_ring.get_or_insert_with(|| self.info.peer_rings_claimed.fetch_add(1, Relaxed) + 1);
-            if peer_ring as usize <= self.segment.peer_rings {
-                let (len, mut header) = (self.segment.peer_ring_bytes(), Header::default());
-                (header.request, header.envelope.tag) = (peer_ring, len as i32);
-                if self.writer.try_write(MOVED, &header, 0, |_, _| ()).is_none() {
-                    return;
-                }
-                self.review_stall(true);
-                // SAFETY: the count of claims gave this ring's number to us alone.
-                self.writer = unsafe { Writer::alone(self.segment.ring(self.to, peer_ring as usize, len)) };
-            }
-        }
-        self.until_peer_ring -= 1;
-    }
-
     /// Without per-peer rings all senders share the inbox, where long packets would shut each other out.
     pub fn max_payload(&self) -> usize {
         if self.segment.peer_rings == 0 { MAX_PAYLOAD / 2 } else { MAX_PAYLOAD }
+    }
+
+    /// The length of the fragments of a long message.
+    pub fn fragment_size(&self, len: usize, is_alone: bool) -> usize {
+        let shortest =
+            if self.packer.is_streaming() && !is_alone { MAX_PAYLOAD } else { 2 * self.packer.shortest_part() };
+        (1 << (len / SHM_FRAGMENTS).max(1).ilog2()).max(shortest).min(self.max_payload())
     }
 
     /// Whether it leads back to us.

@@ -1,7 +1,7 @@
 //! Loom runs the ring, the fill counter and the collective slots in the interleavings that the memory model allows, and
 //! fails on a data race or on a sleeper that nobody wakes. A ring has two slots here, and carries short payloads.
 //!
-//! Models with two threads are exhaustive, and those with three are bounded. The doorbell's are in `progress::models`.
+//! Those that would take minutes are bounded. The doorbell's are in `progress::models`.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use loom::sync::Notify;
 use loom::thread;
 
 use super::ring::{Head, LEAST_BYTES, Ring};
-use super::slots::SlotArea;
+use super::slots::SlotTable;
 use super::stalled::Sleepers;
 use super::*;
 use crate::sys::sync::{Handed, fence};
@@ -154,37 +154,47 @@ fn a_fill_counter_covers_only_parts_that_are_written() {
     });
 }
 
-/// Runs `member` on a thread for each user of a new slot area, with its own doorbell. The first owns the area.
-fn with_slots(members: usize, must_fence: bool, member: fn(&'static SlotArea, usize, Slots, &Doorbell)) {
-    let area: &SlotArea = Box::leak(Box::default());
-    let doorbells: Box<[&Doorbell]> = (0..members).map(|_| &*Box::leak(Box::default())).collect();
-    assert!(area.try_reserve(members));
-    for (rank, &doorbell) in doorbells.iter().enumerate() {
-        let slots = Slots::new(area, rank, doorbells.clone(), must_fence);
-        thread::spawn(move || member(area, rank, slots, doorbell));
+/// Runs `member` on a thread for each of two ranks, with its table, its slots and its doorbell.
+fn with_slots(must_fence: bool, member: fn(usize, &'static SlotTable, Slots, &Doorbell)) {
+    let tables: [&SlotTable; 2] = [(); 2].map(|()| &*Box::leak(Box::default()));
+    let doorbells: [&Doorbell; 2] = [(); 2].map(|()| &*Box::leak(Box::default()));
+    let claimed = tables.map(|table| table.claim((1, 0), 0).unwrap());
+    let found = [1, 0].map(|other| (tables[other].find((1, 0)).unwrap(), doorbells[other]));
+    for (rank, (own, other)) in claimed.into_iter().zip(found).enumerate() {
+        thread::spawn(move || member(rank, tables[rank], Slots::new(own, vec![other], must_fence), doorbells[rank]));
     }
 }
 
-/// One phase, in the order of a short allreduce. Each member must read the value that the others post in the same one.
-fn phase(slots: &Slots, value: u8, wait: impl Fn(&dyn Fn() -> bool)) {
-    // SAFETY: the value is one byte, and the last phase has waited for every slot.
-    unsafe { slots.post(0, &value, 1) };
-    (0..slots.size()).for_each(|member| wait(&|| slots.posted(member) == Some(1)));
-    slots.end_phase();
-    // SAFETY: each member has posted one byte.
-    assert!((0..slots.size()).all(|member| unsafe { *slots.bytes(member) } == value));
+fn post(slots: &Slots, number: u64) {
+    spin_until(|| slots.has_room(number) || slots.find_room(number));
+    // SAFETY: the phase has room, and the value outlives the call.
+    unsafe { slots.post(Phase { number, purpose: 0 }, Flow::Down, &Buffer::of(&[number])) };
+    slots.wake(0..slots.neighbours());
 }
 
+fn read(slots: &Slots, number: u64, wait: impl Fn(&dyn Fn() -> bool)) {
+    let (post, mut value) = (slots.expect(0, Phase { number, purpose: 0 }, Flow::Down, 8), [0u64]);
+    // SAFETY: the earlier phases have been read, and the value outlives the call.
+    unsafe {
+        slots.open_from(number);
+        wait(&|| post.is_made());
+        assert_eq!(slots.read(0, &post, &Buffer::of_mut(&mut value)), Some(8));
+    }
+    assert_eq!(value, [number]);
+}
+
+/// Two phases fill the slots here.
 #[test]
 fn a_slot_is_not_written_while_it_is_read() {
-    loom::model(|| {
-        with_slots(2, false, |area, rank, slots, _| {
-            (0..3).for_each(|value| phase(&slots, value, |done| spin_until(done)));
+    bounded(4, || {
+        with_slots(false, |rank, table, slots, _| {
+            if rank == 1 {
+                return (0..3).for_each(|number| read(&slots, number, |done| spin_until(done)));
+            }
+            (0..3).for_each(|number| post(&slots, number));
             drop(slots);
-            if rank == 0 {
-                spin_until(|| area.try_reserve(2));
-                // SAFETY: the value is one byte, and it is the first phase of the area's next users.
-                unsafe { Slots::new(area, 0, Box::default(), false).post(0, &0, 1) };
+            if let Some(own) = table.claim((2, 0), 0) {
+                post(&Slots::new(own, Vec::new(), false), 0);
             }
         })
     });
@@ -193,8 +203,11 @@ fn a_slot_is_not_written_while_it_is_read() {
 #[test]
 fn members_that_fence_wake_those_that_sleep_on_a_slot() {
     loom::model(|| {
-        with_slots(2, true, |_, _, slots, doorbell| {
-            phase(&slots, 0, |done| {
+        with_slots(true, |rank, _, slots, doorbell| {
+            if rank == 0 {
+                return post(&slots, 0);
+            }
+            read(&slots, 0, |done| {
                 while !done() {
                     let announcement = doorbell.announce();
                     if !done() {

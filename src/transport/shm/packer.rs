@@ -2,18 +2,18 @@
 //!
 //! Between cores that share a cache, ordinary stores win by about two to one. Between cores that do not, each of them
 //! must first take its line back from the reader, and stores that go straight to memory win by more than that. No file
-//! tells which holds, least of all in a virtual machine, whose cores move. So now and then the writer times how long
-//! taking lines back does take.
+//! tells which holds, least of all in a virtual machine, whose cores move. So now and then the writer times how long a
+//! line takes to come from the reader.
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::sync::atomic::{Ordering, fence};
 use std::time::Instant;
 
+use super::ring::Writer;
 use crate::datatype::Buffer;
 use crate::sys::copy;
-use crate::sys::tuning::{LONG_PAYLOAD, PAYLOADS_PER_PROBE, SLOW_PROBES, slow_probe};
+use crate::sys::tuning::{LONG_PAYLOAD, PAYLOADS_PER_PROBE, SHORTEST_STREAMED_PART, SLOW_PROBES, slow_probe};
 
 #[derive(Default)]
 pub struct Packer {
@@ -23,27 +23,30 @@ pub struct Packer {
 
 impl Packer {
     /// Call before each long payload.
-    ///
-    /// # Safety
-    /// `to` is where it will go, and has room for `LONG_PAYLOAD` bytes.
     #[inline]
-    pub unsafe fn reconsider(&mut self, to: *mut u8) {
-        self.count = (self.count + 1) % PAYLOADS_PER_PROBE;
-        if self.count != 0 {
+    pub fn reconsider(&mut self, writer: &mut Writer) {
+        self.count += 1;
+        if self.count < PAYLOADS_PER_PROBE {
             return;
         }
-        let start = Instant::now();
-        // SAFETY: `to` has room for them, and the payload overwrites them.
-        unsafe { to.write_bytes(0, LONG_PAYLOAD) };
-        fence(Ordering::SeqCst);
-        self.slow_probes = match start.elapsed() > slow_probe() {
-            true => (self.slow_probes + 1).min(2 * SLOW_PROBES),
-            false => self.slow_probes.saturating_sub(1),
-        };
+        // The reader's position is the one line that it is sure to have written last, and so to hold, if it has changed.
+        let (start, has_moved, middle, end) = (Instant::now(), writer.look_at_reader(), Instant::now(), Instant::now());
+        if has_moved {
+            self.count = 0;
+            self.slow_probes = match middle - start > end - middle + slow_probe() {
+                true => (self.slow_probes + 1).min(2 * SLOW_PROBES),
+                false => self.slow_probes.saturating_sub(1),
+            };
+        }
     }
 
     pub fn is_streaming(&self) -> bool {
         self.slow_probes >= SLOW_PROBES
+    }
+
+    /// The shortest part that is worth publishing by itself.
+    pub fn shortest_part(&self) -> usize {
+        if self.is_streaming() { SHORTEST_STREAMED_PART } else { LONG_PAYLOAD }
     }
 
     /// Writes a part of a payload to its offset from `to`.

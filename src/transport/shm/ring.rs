@@ -7,13 +7,14 @@
 
 use super::fill_counter::FillCounter;
 use super::stalled::{Sleepers, Stalled};
-use crate::sys::copy;
 use crate::sys::sync::{AtomicU16, AtomicU64, Handed, Ordering::*};
-use crate::sys::tuning::{LONG_PAYLOAD, LONGEST_PREFETCH, PREFETCHED_SLOTS};
+use crate::sys::tuning::{LONG_PAYLOAD, LONGEST_POLLED, LONGEST_PREFETCH, PREFETCHED_SLOTS, REWIND_BYTES};
+use crate::sys::{copy, mapping};
 use crate::wire::Header;
 
 const SLOTS: u32 = if cfg!(loom) { 2 } else { 512 };
 const LINE: u32 = 64;
+const REWOUND: u32 = 1 << 31;
 /// The longest payload that fits beside its header.
 pub const INLINE: usize = copy::SHORT;
 pub const MAX_PAYLOAD: usize = 64 << 10;
@@ -51,6 +52,7 @@ struct RingSlot {
     /// The low bits of how many packets the ring has carried, with this one.
     stamp: AtomicU16,
     from: Handed<u16>,
+    /// Of the payload, and `REWOUND` if that begins the ring of bytes again.
     len: Handed<u32>,
     body: Handed<SlotBody>,
 }
@@ -83,6 +85,12 @@ impl Cursor {
         let room = ring.len - ring.offset(self.byte) as u32;
         let start = if size <= room { self.byte } else { self.byte.wrapping_add(room) };
         (ring.offset(start), Self { slot, byte: start.wrapping_add(size) })
+    }
+
+    /// The same slot, and the start of the ring of bytes.
+    #[inline]
+    fn rewound(self, ring: &Ring) -> Self {
+        Self { byte: self.byte.wrapping_add(ring.len - 1) & !(ring.len - 1), ..self }
     }
 
     #[inline(always)]
@@ -128,6 +136,8 @@ pub struct Writer<'a> {
     alone: bool,
     /// We have joined the stalled writers, and have not left them.
     is_stalled: bool,
+    /// The ring of bytes has its pages, or is not ours to populate.
+    is_populated: bool,
     /// The end of our last packet.
     end: Cursor,
     /// What the reader had consumed when we last looked.
@@ -137,13 +147,28 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// One of any number of writers.
     pub fn shared(ring: Ring<'a>) -> Self {
-        Self { ring, alone: false, is_stalled: false, end: Cursor::default(), consumed: Cursor::default() }
+        Self {
+            ring,
+            alone: false,
+            is_stalled: false,
+            is_populated: true,
+            end: Cursor::default(),
+            consumed: Cursor::default(),
+        }
     }
 
     /// # Safety
-    /// The ring is unused, and will have no other writer.
+    /// The ring is empty, and has no other writer while we use it.
     pub unsafe fn alone(ring: Ring<'a>) -> Self {
-        Self { alone: true, ..Self::shared(ring) }
+        Self { alone: true, is_populated: false, end: ring.consumed(), consumed: ring.consumed(), ..Self::shared(ring) }
+    }
+
+    /// Long payloads are about to meet every page of the ring of bytes. Short ones would not repay milliseconds of this.
+    #[inline]
+    pub fn populate(&mut self) {
+        if !std::mem::replace(&mut self.is_populated, true) {
+            mapping::populate(self.ring.bytes, self.ring.len as usize);
+        }
     }
 
     #[inline(always)]
@@ -162,6 +187,7 @@ impl<'a> Writer<'a> {
         fill: impl FnOnce(*mut u8, *const FillCounter) -> T,
     ) -> Option<T> {
         debug_assert!(len <= MAX_PAYLOAD);
+        let rewound = if self.alone && len > INLINE && self.may_rewind(len) { REWOUND } else { 0 };
         let at = if self.alone { self.claim_alone(len) } else { self.claim_among_many(len) }?;
         let (start, end) = at.advance(len, &self.ring);
         let slot = self.ring.slot(at);
@@ -175,7 +201,7 @@ impl<'a> Writer<'a> {
             let Header { envelope, kind, request } = header;
             let to = &raw mut (*body).header;
             slot.from.to_write().write(from);
-            slot.len.to_write().write(len as u32);
+            slot.len.to_write().write(len as u32 | rewound);
             (&raw mut (*to).envelope.context).write_volatile(envelope.context);
             (&raw mut (*to).envelope.source).write_volatile(envelope.source);
             (&raw mut (*to).envelope.tag).write_volatile(envelope.tag);
@@ -191,15 +217,31 @@ impl<'a> Writer<'a> {
         Some(filled)
     }
 
-    /// Takes from the reader the lines that we will write next, guessing that the next payload is like the last.
+    /// Takes from the reader the lines that we will write, guessing that the next payloads are like the last. The reader polls
+    /// the next slot, and the next payload if that is short, so those that we take are further on.
     #[inline(always)]
     fn prepare(&self, len: usize) {
         copy::prefetch_to_write(self.ring.slot(Cursor { slot: self.end.slot.wrapping_add(PREFETCHED_SLOTS), byte: 0 }));
         if (INLINE + 1..=LONGEST_PREFETCH).contains(&len) {
-            let lines =
-                (0..len as u32).step_by(LINE as usize).map(|at| self.ring.offset(self.end.byte.wrapping_add(at)));
+            let size = (len as u32).next_multiple_of(LINE);
+            let start = self.end.byte.wrapping_add(if len <= LONGEST_POLLED { PREFETCHED_SLOTS * size } else { 0 });
+            let lines = (0..size / LINE).map(|line| self.ring.offset(start.wrapping_add(line * LINE)));
             lines.for_each(|at| copy::prefetch_to_write(self.ring.bytes.wrapping_add(at)));
         }
+    }
+
+    /// Goes back to the start of the ring of bytes if that is empty, now and then. Short payloads then stay within a few
+    /// pages, where a walk through the whole ring would fault in each.
+    #[inline(always)]
+    fn may_rewind(&mut self, len: usize) -> bool {
+        let offset = self.ring.offset(self.end.byte);
+        let is_due = !self.is_populated && offset % REWIND_BYTES + len.next_multiple_of(LINE as usize) >= REWIND_BYTES;
+        let is_empty = is_due && self.ring.consumed().slot == self.end.slot;
+        if is_empty {
+            self.end = self.end.rewound(&self.ring);
+            self.consumed = self.end;
+        }
+        is_empty
     }
 
     /// Reads the reader's position, which costs a cache miss, only when room looks short.
@@ -207,9 +249,20 @@ impl<'a> Writer<'a> {
     fn claim_alone(&mut self, len: usize) -> Option<Cursor> {
         let (_, end) = self.end.advance(len, &self.ring);
         if !end.is_within_a_lap_of(self.consumed, &self.ring) {
-            self.consumed = self.ring.consumed();
+            self.look_at_reader();
         }
         end.is_within_a_lap_of(self.consumed, &self.ring).then_some(self.end)
+    }
+
+    /// Says whether the reader has taken a packet since we last looked. Until it has, it knows of no rewind since then.
+    #[inline(always)]
+    pub fn look_at_reader(&mut self) -> bool {
+        let consumed = self.ring.consumed();
+        let has_moved = consumed.slot != self.consumed.slot;
+        if has_moved {
+            self.consumed = consumed;
+        }
+        has_moved
     }
 
     #[inline(always)]
@@ -266,13 +319,38 @@ pub struct Reader<'a> {
     at: Cursor,
     /// The position after the packet that `peek` last found.
     next: Cursor,
+    /// The length of the last payload that lay in the ring of bytes, if it was short.
+    polled: usize,
+    /// As for a writer.
+    is_populated: bool,
 }
 
 impl<'a> Reader<'a> {
     /// # Safety
     /// The ring has no other reader, and `peek` is called only after `has_packet` has found one.
     pub unsafe fn new(ring: Ring<'a>, has_one_writer: bool) -> Self {
-        Self { ring, has_one_writer, at: Cursor::default(), next: Cursor::default() }
+        Self {
+            ring,
+            has_one_writer,
+            at: ring.consumed(),
+            next: Cursor::default(),
+            polled: 0,
+            is_populated: !has_one_writer,
+        }
+    }
+
+    /// How many packets the ring has carried. It wraps.
+    pub fn carried(&self) -> u32 {
+        self.at.slot
+    }
+
+    /// Fetches the next payload, guessing that it is like the last. Waiting for its stamp first would be two cache misses
+    /// in a row.
+    #[inline(always)]
+    pub fn anticipate(&self) {
+        if self.polled != 0 {
+            copy::prefetch_lines(self.ring.bytes.wrapping_add(self.ring.offset(self.at.byte)), self.polled);
+        }
     }
 
     #[inline(always)]
@@ -293,7 +371,10 @@ impl<'a> Reader<'a> {
         let body = slot.body.to_read();
         // SAFETY: the stamp shows that the writer has finished, and no one writes here again before `consume`.
         unsafe {
-            let (len, inline) = (*slot.len.to_read() as usize, (&raw const (*body).inline).cast::<u8>());
+            let (mut len, inline) = (*slot.len.to_read() as usize, (&raw const (*body).inline).cast::<u8>());
+            if len > INLINE {
+                len = self.prepare(len as u32);
+            }
             let start;
             (start, self.next) = self.at.advance(len, &self.ring);
             // If another packet follows, it then crosses over while this one is handled.
@@ -302,6 +383,20 @@ impl<'a> Reader<'a> {
             let payload = if len <= INLINE { inline } else { self.ring.bytes.add(start) };
             Found { from: *slot.from.to_read(), header: (*body).header, payload, len, fill_counter }
         }
+    }
+
+    /// Gets ready for a payload in the ring of bytes, and gives its length.
+    #[inline(always)]
+    fn prepare(&mut self, marked_len: u32) -> usize {
+        let len = (marked_len & !REWOUND) as usize;
+        if marked_len & REWOUND != 0 {
+            self.at = self.at.rewound(&self.ring);
+        }
+        if len >= LONG_PAYLOAD && !std::mem::replace(&mut self.is_populated, true) {
+            mapping::populate(self.ring.bytes, self.ring.len as usize);
+        }
+        self.polled = if len <= LONGEST_POLLED { len } else { 0 };
+        len
     }
 
     /// Frees the packet that `peek` found, and returns how many the ring has carried.

@@ -1,7 +1,7 @@
 //! The layout of the memory that a host's ranks share. All zero is its initial state, so no rank waits for another.
 //!
-//! The file holds a [`RankInfo`] for each rank, then each rank's inbox and per-peer rings, then its collective slots, and last its part of
-//! the heap. It is sparse: only what is touched takes memory.
+//! The file holds a [`RankInfo`] for each rank, then each rank's inbox and per-peer rings, then its collective slots, then its
+//! staging area, and last its part of the heap. It is sparse: only what is touched takes memory.
 #![allow(unsafe_code)]
 
 use std::os::fd::OwnedFd;
@@ -10,13 +10,13 @@ use rustix::process::{Resource, getrlimit};
 
 use super::doorbell::Doorbell;
 use super::ring::{Apart, Head, LEAST_BYTES, Ring};
-use super::slots::SlotArea;
+use super::slots::SlotTable;
 use super::stalled::Sleepers;
 use crate::base::Result;
 use crate::sys::mapping::{self, Mapping};
 use crate::sys::private_fd::PrivateFd;
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64};
-use crate::sys::tuning::{MANY_RANKS, PEER_RING_BUDGET, SLOT_AREAS, peer_ring_bytes};
+use crate::sys::tuning::{MANY_RANKS, PEER_RING_BUDGET, STAGING_BYTES, peer_ring_bytes};
 use crate::{ensure, error};
 
 /// The heap's blocks start on a multiple of this, which is a multiple of every page size.
@@ -28,8 +28,8 @@ pub struct RankInfo {
     pub doorbell: Doorbell,
     /// The progress thread sleeps on this count of the times that somebody wanted it.
     pub wake_ups: AtomicU32,
-    /// How many of this rank's per-peer rings senders have asked for.
-    pub peer_rings_claimed: AtomicU32,
+    /// Which of this rank's per-peer rings have a sender, by their numbers.
+    pub peer_rings_taken: AtomicU32,
     /// It has ended its last session, and is in its exit handlers or gone.
     pub is_exiting: AtomicBool,
     pub pid: AtomicU32,
@@ -39,6 +39,8 @@ pub struct RankInfo {
     pub cookie: AtomicU64,
     /// A hash of the CPUs that this rank may use. It is 0 until the rank has joined.
     pub cpus: AtomicU64,
+    /// Its `Locality`, which is there once `cpus` is.
+    pub locality: AtomicU64,
 }
 
 pub struct Segment {
@@ -48,6 +50,7 @@ pub struct Segment {
     mapping: Mapping,
     rings_start: usize,
     slots_start: usize,
+    staging_start: usize,
     heap_start: u64,
     /// The length of each rank's part of the heap.
     pub heap_share: u64,
@@ -58,8 +61,9 @@ impl Segment {
     pub fn map(file: OwnedFd, ranks: usize, peer_rings: usize) -> Result<&'static Self> {
         ensure!(ranks < u16::MAX.into(), ERR_OTHER, "{ranks} ranks are on this host, but the limit is 65534");
         let rings_start = (ranks * size_of::<Apart<RankInfo>>()).next_multiple_of(align_of::<Head>());
-        let slots_start = rings_start + ranks * (1 + peer_rings) * (size_of::<Head>() + room(peer_rings));
-        let len = slots_start + ranks * size_of::<[SlotArea; SLOT_AREAS]>();
+        let slots_start = rings_start + ranks * (1 + peer_rings) * ring_stride(peer_rings);
+        let staging_start = (slots_start + ranks * size_of::<SlotTable>()).next_multiple_of(align_of::<Head>());
+        let len = staging_start + ranks * STAGING_BYTES;
         let heap_start = (len as u64).next_multiple_of(GRAIN);
         // Growing a file past this limit raises SIGXFSZ.
         let limit = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX).min(1 << 62);
@@ -74,7 +78,8 @@ impl Segment {
         let mapping =
             mapping.map_err(|cause| error!(ERR_NO_MEM, "cannot map {len} bytes of shared memory: {cause}"))?;
         let file = PrivateFd::new(file).map_err(|cause| error!(ERR_OTHER, "cannot keep the shared memory: {cause}"))?;
-        let segment = Self { file, ranks, peer_rings, mapping, rings_start, slots_start, heap_start, heap_share };
+        let segment =
+            Self { file, ranks, peer_rings, mapping, rings_start, slots_start, staging_start, heap_start, heap_share };
         Ok(Box::leak(Box::new(segment)))
     }
 
@@ -113,23 +118,37 @@ impl Segment {
     /// Ring 0 of a rank is its inbox, and the others are its per-peer rings.
     pub fn ring(&self, rank: u16, number: usize, len: usize) -> Ring<'_> {
         assert!(usize::from(rank) < self.ranks && number <= self.peer_rings && len <= room(self.peer_rings));
-        let index = usize::from(rank) * (1 + self.peer_rings) + number;
         // SAFETY: it lies within the mapping, and a ring is made to be shared.
         unsafe {
-            let head =
-                self.mapping.address().add(self.rings_start + index * (size_of::<Head>() + room(self.peer_rings)));
+            let head = self.rings_of(rank).add(number * ring_stride(self.peer_rings));
             if number > 0 {
                 // A per-peer ring is about to be busy, and a page fault costs as much as ten messages.
-                mapping::populate(head, size_of::<Head>() + len);
+                mapping::populate(head, size_of::<Head>());
             }
             Ring::new(&*head.cast(), head.add(size_of::<Head>()), len)
         }
     }
 
-    pub fn slot_areas(&self, rank: u16) -> &[SlotArea; SLOT_AREAS] {
+    fn rings_of(&self, rank: u16) -> *mut u8 {
+        let start = self.rings_start + usize::from(rank) * (1 + self.peer_rings) * ring_stride(self.peer_rings);
+        self.mapping.address().wrapping_add(start)
+    }
+
+    /// Senders are the first to touch a ring's pages, but its reader is the one that waits for them.
+    pub fn keep_rings_near(&self, rank: u16) {
+        mapping::keep_near(self.rings_of(rank).addr(), (1 + self.peer_rings) * ring_stride(self.peer_rings));
+    }
+
+    pub fn slot_table(&self, rank: u16) -> &SlotTable {
         assert!(usize::from(rank) < self.ranks);
-        // SAFETY: they lie within the mapping, and are made to be shared.
-        unsafe { &*self.mapping.address().add(self.slots_start).cast::<[SlotArea; SLOT_AREAS]>().add(rank.into()) }
+        // SAFETY: it lies within the mapping, and is made to be shared.
+        unsafe { &*self.mapping.address().add(self.slots_start).cast::<SlotTable>().add(rank.into()) }
+    }
+
+    /// Where a rank's `STAGING_BYTES` begin.
+    pub fn staging(&self, rank: u16) -> *mut u8 {
+        assert!(usize::from(rank) < self.ranks);
+        self.mapping.address().wrapping_add(self.staging_start + usize::from(rank) * STAGING_BYTES)
     }
 
     /// Where a rank's part of the heap starts in the file.
@@ -146,6 +165,10 @@ impl Sleepers for Segment {
     fn wake(&self, rank: u16) -> bool {
         self.info(rank).doorbell.ring()
     }
+}
+
+fn ring_stride(peer_rings: usize) -> usize {
+    size_of::<Head>() + room(peer_rings)
 }
 
 /// The bytes that a ring may have. A rank's per-peer rings share a budget, so they can be long only while they are few.

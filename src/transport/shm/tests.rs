@@ -98,21 +98,96 @@ fn shared_memory_grows_with_the_ranks_and_not_with_their_pairs() {
 }
 
 #[test]
-fn a_slot_area_is_lent_again_only_when_every_member_has_left() {
+fn a_slot_area_is_claimed_again_only_when_every_neighbour_has_left_it() {
     let ranks = host(2);
-    let join = |member: usize, number| ranks[member].join_slots([Peer(0), Peer(1)].into_iter(), member, number);
-    let lent = std::iter::from_fn(|| ranks[0].reserve_slots(2));
-    let mut areas: Vec<_> = lent.map(|number| [join(0, number), join(1, number)]).collect();
-    let [first, second] = areas.swap_remove(3);
-    // SAFETY: the bytes are readable, and it is the first phase.
-    unsafe { second.post(7, [1, 2].as_ptr(), 2) };
-    drop(second);
-    assert_eq!(ranks[0].reserve_slots(2), None);
-    drop(first);
-    assert_eq!(ranks[0].reserve_slots(2), Some(3));
+    let claim = |rank: usize, context| ranks[rank].claim_slots((context, 0), 0);
+    let join = |rank: usize, own, context| ranks[rank].join_slots(own, (context, 0), &[Peer(1 - rank as u32)]);
+    let mut claimed: Vec<_> = (0..).map_while(|context| claim(0, context)).collect();
+    assert_eq!(claimed.len(), SLOT_AREAS);
+    let own = join(0, claimed.swap_remove(3), 3).err().expect("the neighbour has no area yet");
+    let theirs = join(1, claim(1, 3).unwrap(), 3).ok().unwrap();
+    drop(own);
+    assert!(claim(0, 100).is_none());
+    drop(theirs);
+    assert!(ranks[0].claim_slots((100, 0), 1).is_none() && claim(0, 100).is_some());
+}
 
-    let first = join(0, 3);
-    // SAFETY: the bytes are readable, and it is the first phase.
-    unsafe { first.post(7, [1, 2].as_ptr(), 2) };
-    assert_eq!([first.posted(0), first.posted(1)], [Some(2), None]);
+/// One receiver, and every other rank's way to it, with the number of its next packet.
+struct Senders {
+    ranks: Vec<Shm>,
+    endpoints: Vec<ShmEndpoint>,
+    sent: Vec<u32>,
+    received: Vec<u32>,
+}
+
+impl Senders {
+    /// Each sends three packets a round. The receiver leaves some unread, so rings change hands with packets in them.
+    fn run(&mut self, senders: Range<usize>, rounds: u32) {
+        for _ in 0..rounds {
+            for sender in senders.clone().flat_map(|sender| [sender; 3]) {
+                let header = Header::control(Kind::Tool, self.sent[sender]);
+                self.sent[sender] += u32::from(self.endpoints[sender].try_send(&header, &Buffer::EMPTY));
+            }
+            for (rank, endpoint) in self.ranks.iter_mut().zip(&mut self.endpoints).skip(1) {
+                while let Some(packet) = rank.peek() {
+                    assert_eq!(packet.header.kind, Kind::Recall);
+                    endpoint.give_back_ring();
+                    rank.consume();
+                }
+            }
+            while self.sent.iter().sum::<u32>() > self.received.iter().sum::<u32>() + 20 {
+                let packet = self.ranks[0].peek().unwrap();
+                assert_eq!(packet.header.request, self.received[packet.from.index()]);
+                self.received[packet.from.index()] += 1;
+                self.ranks[0].consume();
+            }
+        }
+    }
+
+    fn tenants(&self) -> Vec<usize> {
+        (0..self.ranks.len()).filter(|&rank| self.endpoints[rank].peer_ring.is_some()).collect()
+    }
+}
+
+#[test]
+fn rings_follow_the_traffic_and_keep_packets_in_order() {
+    let ranks = host(128);
+    let endpoints = ranks.iter().map(|rank| rank.endpoint(Peer(0)).unwrap()).collect();
+    let mut host = Senders { ranks, endpoints, sent: vec![0; 128], received: vec![0; 128] };
+    host.run(1..128, 10);
+    let first = host.tenants();
+    host.run(1..128, 100);
+    assert!(first.len() == MAX_PEER_RINGS && host.tenants() == first, "even traffic moves no ring");
+    for mut neighbours in [100..106, 40..56, 100..106] {
+        host.run(neighbours.clone(), 300);
+        assert!(neighbours.all(|rank| host.tenants().contains(&rank)), "the rings are with {:?}", host.tenants());
+    }
+}
+
+#[test]
+fn short_payloads_stay_in_a_few_pages_and_a_rewind_costs_no_room() {
+    let mut ranks = host(2);
+    let mut endpoint = ranks[1].endpoint(Peer(0)).unwrap();
+    let mut send = |len: usize, value: u8| {
+        let bytes = vec![value; len];
+        // SAFETY: the bytes outlive the call.
+        endpoint.try_send(&Header::default(), &unsafe { Buffer::of(&bytes) })
+    };
+    let mut receive = |len: usize, value: u8| {
+        let packet = ranks[0].peek().unwrap();
+        // SAFETY: the payload is whole, and has not been consumed.
+        assert!(unsafe { std::slice::from_raw_parts(packet.payload, packet.len) } == vec![value; len]);
+        ranks[0].consume();
+        packet.payload.addr()
+    };
+    let places: Vec<_> =
+        (0..2000).map(|number| send(1000, number as u8).then(|| receive(1000, number as u8)).unwrap()).collect();
+    let in_ring = &places[PACKETS_BEFORE_PEER_RING as usize..];
+    assert!(in_ring.iter().max().unwrap() - in_ring.iter().min().unwrap() < REWIND_BYTES);
+    // One of these bursts begins with a rewind, which the reader has yet to see.
+    for ahead in 0..REWIND_BYTES / 1024 {
+        (0..=ahead).for_each(|_| _ = send(1000, 0).then(|| receive(1000, 0)).unwrap());
+        assert!((0..250).all(|number| send(1000, number)));
+        (0..250).for_each(|number| _ = receive(1000, number));
+    }
 }
