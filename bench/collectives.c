@@ -10,6 +10,13 @@ static void barrier(int bytes) {
   MPI_Barrier(MPI_COMM_WORLD);
 }
 
+static void ibarrier(int bytes) {
+  MPI_Request request;
+  (void)bytes;
+  MPI_Ibarrier(MPI_COMM_WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 /* The root moves on each time, or it would run ahead and the row would show a rate instead of a delay. */
 static int next_root(void) {
   static int root;
@@ -38,6 +45,7 @@ int main(int argc, char **argv) {
   out = touched((size_t)LONGEST * size);
   in = touched((size_t)LONGEST * size);
   measure("barrier", barrier, 0, 1);
+  measure("ibarrier", ibarrier, 0, 1);
   for (size_t row = 0; row < sizeof rows / sizeof *rows; row++) {
     measure(rows[row].name, rows[row].operation, 8, 1);
     measure(rows[row].name, rows[row].operation, 8 << 10, 1);

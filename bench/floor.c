@@ -1,9 +1,6 @@
 /* The ping-pong of messages.c with no library in its way: two copies, through a ring in shared memory. MPI only
- * provides the memory and the clock. A library that copies once can beat this on long messages. With an argument,
- * only short ones are timed. */
+ * provides the memory and the clock. A library that copies once can beat this on long messages. */
 #include "timing.h"
-#include <stdatomic.h>
-#include <string.h>
 
 enum { LONGEST = 16 << 20, SLOTS = 8, PIECE = 32 << 10 };
 
@@ -52,16 +49,15 @@ int main(int argc, char **argv) {
   char *memory;
   int unit;
   start(&argc, &argv);
-  const int longest = argc > 1 ? 4096 : LONGEST;
-  out = touched(longest);
-  in = touched(longest);
+  out = touched(LONGEST);
+  in = touched(LONGEST);
   MPI_Win_allocate_shared(rank == 0 ? 3 * sizeof *rings : 0, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
   MPI_Win_shared_query(window, 0, &bytes_shared, &unit, &memory);
   rings = (struct ring *)(memory + -(size_t)memory % _Alignof(struct ring));
   memset(&rings[rank], 0, sizeof *rings);
 
   measure("pingpong", pingpong, 8, 2);
-  for (int bytes = 64; bytes <= longest; bytes *= 4) measure("pingpong", pingpong, bytes, 2);
+  for (int bytes = 64; bytes <= LONGEST; bytes *= 4) measure("pingpong", pingpong, bytes, 2);
   MPI_Win_free(&window);
   return MPI_Finalize();
 }

@@ -4,9 +4,8 @@
  *
  * Ranks outnumber cores here, so it gives the processor time of the whole job and not the time on the clock.
  */
-#include <sys/resource.h>
-
 #include "timing.h"
+#include <sys/resource.h>
 
 static MPI_Win window;
 

@@ -1,6 +1,5 @@
 /* Messages between two ranks: one way of a ping-pong, and one message of a stream, which gives the message rate. */
 #include "timing.h"
-#include <string.h>
 
 enum { LONGEST = 16 << 20, WINDOW = 64 };
 
@@ -10,20 +9,6 @@ static void pingpong(int bytes) {
   if (rank == 0) MPI_Send(out, bytes, MPI_BYTE, 1, 0, MPI_COMM_WORLD);
   MPI_Recv(in, bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   if (rank == 1) MPI_Send(out, bytes, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
-}
-
-/* As a program would: each message is written just before it is sent, and read as soon as it has arrived. */
-static void fresh(int bytes) {
-  static long sum;
-  for (int turn = 0; turn < 2; turn++) {
-    if (turn == rank) {
-      memset(out, (int)sum, bytes);
-      MPI_Send(out, bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD);
-    } else {
-      MPI_Recv(in, bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-      for (int at = 0; at < bytes; at += 64) sum += in[at] + 1;
-    }
-  }
 }
 
 /* A window of messages, each with a buffer of its own, and then an acknowledgement. */
@@ -45,7 +30,6 @@ int main(int argc, char **argv) {
   in = touched(LONGEST);
   measure("pingpong", pingpong, 8, 2);
   for (int bytes = 64; bytes <= LONGEST; bytes *= 4) measure("pingpong", pingpong, bytes, 2);
-  for (int bytes = 1024; bytes <= LONGEST; bytes *= 16) measure("fresh", fresh, bytes, 2);
   for (int bytes = 8; bytes <= LONGEST / WINDOW; bytes *= 32) measure("stream", stream, bytes, WINDOW);
   return MPI_Finalize();
 }
