@@ -9,7 +9,7 @@ use super::wait_policy::{Backoff, Step, WaitState};
 use crate::base::{Peer, Settings};
 use crate::datatype::Scratch;
 use crate::protocol::{Mode, RequestId};
-use crate::sys::tuning::{FIRST_SLEEP, FIRST_TICK, LEAST_YIELDS, LONG_YIELD, LONGEST_SLEEP, TIME_WITHOUT_YIELDS};
+use crate::sys::tuning::*;
 use crate::transport::shm::Doorbell;
 use crate::transport::sim::Conditions;
 use crate::wire::Envelope;
@@ -129,4 +129,20 @@ fn no_cell_may_be_borrowed_while_the_lock_is_free() {
     let engine = &pair(false).engines[0];
     let _settings = engine.settings.borrow();
     engine.unlocked(|| ());
+}
+
+#[test]
+fn a_quiet_network_is_left_alone_but_not_for_long() {
+    let (cluster, start) = (pair(false), Instant::now());
+    let (policy, mut polled) = (&cluster.engines[0].policy, Vec::new());
+    for quiet_waits in 1..10_000 {
+        let now = start + Duration::from_nanos(100) * quiet_waits;
+        if policy.is_network_due(quiet_waits, || now) {
+            policy.note_network_poll(now);
+            polled.push(now);
+        }
+    }
+    let gaps: Vec<_> = polled[QUIET_WAITS as usize..].windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let allowed = QUIET_NETWORK_PERIOD..QUIET_NETWORK_PERIOD + Duration::from_micros(1);
+    assert!(gaps.len() > 10 && gaps.iter().all(|gap| allowed.contains(gap)), "{gaps:?}");
 }
