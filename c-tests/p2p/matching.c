@@ -21,27 +21,27 @@ static void order_is_kept(void) {
 
 /* A blocking receive or a matched probe that is waiting does not take what an earlier receive accepts. */
 static void an_earlier_receive_comes_first(void) {
-  for (int round = 0; round < 100 && size > 1; round++) {
-    int first = -1, second = -1;
-    MPI_Request request;
-    MPI_Message message;
-    if (rank == 0) {
-      MPI_Irecv(&first, 1, MPI_INT, MPI_ANY_SOURCE, round % 2 ? MPI_ANY_TAG : 7, MPI_COMM_WORLD, &request);
-      MPI_Send(NULL, 0, MPI_BYTE, 1, 0, MPI_COMM_WORLD);
-      if (round % 3) {
-        MPI_Recv(&second, 1, MPI_INT, 1, 7, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-      } else {
-        MPI_Mprobe(1, 7, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE);
-        MPI_Mrecv(&second, 1, MPI_INT, &message, MPI_STATUS_IGNORE);
-      }
-      MPI_Wait(&request, MPI_STATUS_IGNORE);
-      CHECK(first == 1 && second == 2);
-    } else if (rank == 1) {
-      MPI_Recv(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-      for (int value = 1; value <= 2; value++) (round % 5 ? MPI_Send : MPI_Ssend)(&value, 1, MPI_INT, 0, 7, MPI_COMM_WORLD);
+    for (int round = 0; round < 100 && size > 1; round++) {
+        int first = -1, second = -1;
+        MPI_Request request;
+        MPI_Message message;
+        if (rank == 0) {
+            MPI_Irecv(&first, 1, MPI_INT, MPI_ANY_SOURCE, round % 2 ? MPI_ANY_TAG : 7, WORLD, &request);
+            MPI_Send(NULL, 0, MPI_BYTE, 1, 0, WORLD);
+            if (round % 3) {
+                MPI_Recv(&second, 1, MPI_INT, 1, 7, WORLD, MPI_STATUS_IGNORE);
+            } else {
+                MPI_Mprobe(1, 7, WORLD, &message, MPI_STATUS_IGNORE);
+                MPI_Mrecv(&second, 1, MPI_INT, &message, MPI_STATUS_IGNORE);
+            }
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+            CHECK(first == 1 && second == 2);
+        } else if (rank == 1) {
+            MPI_Recv(NULL, 0, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+            for (int value = 1; value <= 2; value++) (round % 5 ? MPI_Send : MPI_Ssend)(&value, 1, MPI_INT, 0, 7, WORLD);
+        }
     }
-  }
-  MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Barrier(WORLD);
 }
 
 /* With `receives_first` the posted queue is deep, and otherwise the unexpected one. */
@@ -146,7 +146,7 @@ int main(int argc, char **argv) {
     start(&argc, &argv);
     next = (rank + 1) % size, previous = (rank + size - 1) % size;
     an_earlier_receive_comes_first();
-  order_is_kept();
+    order_is_kept();
     the_last_is_wanted_first(0);
     the_last_is_wanted_first(1);
     MPI_Barrier(WORLD);
