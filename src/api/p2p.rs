@@ -70,7 +70,7 @@ fn send_by_request(
 pub fn recv(rt: &Runtime, data: Data, source: i32, tag: i32, comm: &Rc<Comm>, status: StatusOut) -> Result {
     let from = Partner::source(source, tag, comm)?;
     if let Some(buffer) = plain_receive(rt, data, from) {
-        *status = rt.engine.try_receive(from.envelope, &buffer);
+        *status = rt.engine.try_receive(from.peer, from.envelope, &buffer);
         if status.is_some() {
             return Ok(());
         }

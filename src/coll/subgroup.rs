@@ -118,7 +118,8 @@ impl<'a> Subgroup<'a> {
     pub async fn receive(&self, from: usize, buffer: &Buffer) {
         // A task must not poll, and the library's own blocking collectives may be running in one.
         let polled = if self.coll.form == Form::Blocking && self.coll.call != Call::Internal {
-            self.engine().try_receive(self.incoming(from).1, buffer)
+            let (peer, pattern) = self.incoming(from);
+            self.engine().try_receive(Some(peer), pattern, buffer)
         } else {
             None
         };

@@ -5,6 +5,7 @@ use super::Engine;
 use crate::base::{Peer, Status};
 use crate::datatype::Buffer;
 use crate::protocol::{Completion, Goal, Message, Mode, Protocol, RequestId};
+use crate::sys::copy;
 use crate::transport::Packet;
 use crate::wire::{Context, Envelope};
 
@@ -24,7 +25,7 @@ impl Engine {
     /// Receives a message, and waits for it.
     #[inline(always)]
     pub fn receive(&self, from: Option<Peer>, pattern: Envelope, buffer: &Buffer) -> Completion {
-        match self.try_receive(pattern, buffer) {
+        match self.try_receive(from, pattern, buffer) {
             Some(status) => Completion::of(status),
             None => self.receive_by_request(from, pattern, buffer),
         }
@@ -32,9 +33,11 @@ impl Engine {
 
     /// Polls for a moment, and takes the next packet with no request if it is the wanted message.
     #[inline(always)]
-    pub fn try_receive(&self, pattern: Envelope, buffer: &Buffer) -> Option<Status> {
+    pub fn try_receive(&self, from: Option<Peer>, pattern: Envelope, buffer: &Buffer) -> Option<Status> {
         let protocol = &mut *self.protocol();
-        let packet = self.poll_host(protocol, &pattern)?;
+        // A longer payload takes as long to cross as the answer's line would.
+        let answer = from.filter(|_| buffer.len() <= copy::SHORT).and_then(|peer| protocol.next_line(peer));
+        let packet = self.poll_host(protocol, &pattern, answer)?;
         protocol.receive_directly(&packet, pattern, buffer)
     }
 
@@ -42,13 +45,16 @@ impl Engine {
     #[inline(always)]
     pub fn try_claim(&self, pattern: Envelope) -> Option<Message> {
         let protocol = &mut *self.protocol();
-        let packet = self.poll_host(protocol, &pattern)?;
+        let packet = self.poll_host(protocol, &pattern, None)?;
         protocol.claim_directly(&packet, &pattern)
     }
 
     /// The next packet from this host, if one comes soon and nothing is more urgent.
+    ///
+    /// A message is often answered. Meanwhile we keep taking the answer's cache line back from the peer that polls it, so
+    /// that the line comes to us together with the message and not after it.
     #[inline(always)]
-    fn poll_host(&self, protocol: &mut Protocol, pattern: &Envelope) -> Option<Packet> {
+    fn poll_host(&self, protocol: &mut Protocol, pattern: &Envelope, answer: Option<*const u8>) -> Option<Packet> {
         if !protocol.may_receive_directly(pattern) || self.is_network_due(&mut protocol.transport) {
             return None;
         }
@@ -60,6 +66,7 @@ impl Engine {
                 None => polls = polls.checked_sub(1)?,
             }
             std::hint::spin_loop();
+            answer.into_iter().for_each(copy::prefetch_to_write);
         }
     }
 

@@ -76,6 +76,12 @@ impl Protocol {
         (&mut endpoint.route, transport)
     }
 
+    /// As [`Route::next_line`], for a peer that we have sent to before.
+    #[inline(always)]
+    pub fn next_line(&mut self, peer: Peer) -> Option<*const u8> {
+        self.endpoints.get_mut(peer)?.route.next_line()
+    }
+
     #[cold]
     fn open(&mut self, peer: Peer) {
         let route = self.transport.route(peer);

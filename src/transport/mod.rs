@@ -331,6 +331,12 @@ impl Route {
         )
     }
 
+    /// The cache line to which our next packet will be written, if that is known.
+    #[inline(always)]
+    pub fn next_line(&mut self) -> Option<*const u8> {
+        self.shm()?.next_line()
+    }
+
     /// Whether packets are cheaper to send together than one by one.
     pub fn prefers_batches(&self) -> bool {
         matches!(self.0, Via::Network(_))

@@ -397,6 +397,12 @@ impl ShmEndpoint {
         (1 << (len / SHM_FRAGMENTS).max(1).ilog2()).max(shortest).min(self.max_payload())
     }
 
+    /// The cache line of our next packet, if we have a per-peer ring.
+    #[inline(always)]
+    pub fn next_line(&self) -> Option<*const u8> {
+        self.writer.next_line()
+    }
+
     /// Whether it leads back to us.
     pub fn is_own(&self) -> bool {
         self.to == self.from

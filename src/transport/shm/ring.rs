@@ -282,6 +282,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// The cache line of a lone writer's next packet.
+    #[inline(always)]
+    pub fn next_line(&self) -> Option<*const u8> {
+        self.alone.then(|| std::ptr::from_ref(self.ring.slot(self.end)).cast())
+    }
+
     /// Whether a packet of ours is still unread.
     pub fn is_ahead(&self) -> bool {
         (1..=SLOTS).contains(&self.end.slot.wrapping_sub(self.ring.consumed().slot))

@@ -16,7 +16,7 @@ use crate::base::Result;
 use crate::sys::mapping::{self, Mapping};
 use crate::sys::private_fd::PrivateFd;
 use crate::sys::sync::{AtomicBool, AtomicU32, AtomicU64};
-use crate::sys::tuning::{MANY_RANKS, PEER_RING_BUDGET, STAGING_BYTES, peer_ring_bytes};
+use crate::sys::tuning::{MANY_RANKS, PEER_RING_BUDGET, REWIND_BYTES, STAGING_BYTES, peer_ring_bytes};
 use crate::{ensure, error};
 
 /// The heap's blocks start on a multiple of this, which is a multiple of every page size.
@@ -123,7 +123,7 @@ impl Segment {
             let head = self.rings_of(rank).add(number * ring_stride(self.peer_rings));
             if number > 0 {
                 // A per-peer ring is about to be busy, and a page fault costs as much as ten messages.
-                mapping::populate(head, size_of::<Head>());
+                mapping::populate(head, size_of::<Head>() + REWIND_BYTES);
             }
             Ring::new(&*head.cast(), head.add(size_of::<Head>()), len)
         }
