@@ -31,7 +31,7 @@ fn steps_of_wait(cluster: &Cluster, delay: Duration) -> Vec<Step> {
         if now == start + delay {
             sender.start_send(Peer(0), Envelope::default(), &crate::datatype::Buffer::EMPTY, Mode::Standard);
         }
-        steps.push(waiter.policy.next(&mut state, true, || now));
+        steps.push(waiter.policy.next(&mut state, Some(YIELDS_FOR_REQUEST), || now));
         cluster.tick();
     }
     steps
@@ -49,14 +49,14 @@ fn a_waiter_sleeps_only_once_its_spin_time_is_over() {
 #[test]
 fn an_oversubscribed_waiter_yields_a_few_times() {
     let steps = steps_of_wait(&pair(true), Duration::from_millis(1));
-    assert_eq!(steps.iter().position(|&step| step == Step::Sleep), Some(1 + LEAST_YIELDS as usize), "{steps:?}");
+    assert_eq!(steps.iter().position(|&step| step == Step::Sleep), Some(1 + YIELDS_FOR_REQUEST as usize), "{steps:?}");
 }
 
 #[test]
 fn after_two_long_yields_a_waiter_sleeps_instead_for_a_while() {
     let (cluster, start) = (pair(false), Instant::now());
     let (policy, [first, second]) = (&cluster.engines[0].policy, [2, 4].map(|yields| start + yields * LONG_YIELD));
-    let step_at = |now| policy.next(&mut { WaitState::AFTER_SPIN }, true, || now);
+    let step_at = |now| policy.next(&mut { WaitState::AFTER_SPIN }, Some(YIELDS_FOR_REQUEST), || now);
     policy.note_yield(start, first);
     assert!(matches!(step_at(first), Step::TimedYield { .. }));
     policy.note_yield(first, second);

@@ -7,7 +7,9 @@ use super::wait_policy::{Backoff, Step, WaitState};
 use crate::base::Peer;
 use crate::protocol::Goal;
 use crate::sys::cpus;
-use crate::sys::tuning::{POLLS_BEFORE_NETWORK, STEPS_PER_TEST, TESTS_PER_WAKE_UP, TESTS_PER_YIELD};
+use crate::sys::tuning::{
+    POLLS_BEFORE_NETWORK, STEPS_PER_TEST, TESTS_PER_WAKE_UP, TESTS_PER_YIELD, YIELDS_FOR_POST, YIELDS_FOR_REQUEST,
+};
 use crate::transport::shm::Announcement;
 use crate::transport::{Reach, Transport};
 
@@ -115,11 +117,16 @@ impl Engine {
     fn wait_long(&self, goal: Goal, done: &mut dyn FnMut() -> bool) {
         self.count_long_wait(1);
         let mut state = WaitState::AFTER_SPIN;
+        let most_yields = match goal {
+            Goal::All(_) => Some(YIELDS_FOR_REQUEST),
+            Goal::Message(..) => Some(YIELDS_FOR_POST),
+            _ => None,
+        };
         loop {
             if self.is_idle_early.get() || !self.protocol().annotations.control_messages.is_empty() {
                 self.report_idle(goal);
             }
-            let step = self.policy.next(&mut state, matches!(goal, Goal::All(_) | Goal::Message(..)), Instant::now);
+            let step = self.policy.next(&mut state, most_yields, Instant::now);
             let mut worked = false;
             match (step, &mut state) {
                 (Step::Yield, _) => self.unlocked(rustix::thread::sched_yield),

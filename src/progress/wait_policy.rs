@@ -87,9 +87,10 @@ impl WaitPolicy {
         self.network_due.set(Some(now + QUIET_NETWORK_PERIOD));
     }
 
-    /// The next step of a wait whose last found no work. `is_for_one_peer` says that it waits for certain messages.
+    /// The next step of a wait whose last found no work. One that waits for a certain peer yields an oversubscribed core
+    /// at most `most_yields` times.
     #[inline(always)]
-    pub fn next(&self, state: &mut WaitState, is_for_one_peer: bool, now: impl FnOnce() -> Instant) -> Step {
+    pub fn next(&self, state: &mut WaitState, most_yields: Option<u32>, now: impl FnOnce() -> Instant) -> Step {
         let (yields, since) = match state {
             WaitState::Spinning => {
                 *state = WaitState::AFTER_SPIN;
@@ -102,9 +103,9 @@ impl WaitPolicy {
         if *yields == 1 && self.may_skip_clock() {
             return Step::Yield;
         }
-        // Several turns round the core have brought no message, so we are out of step with its sender. Being woken puts
+        // Those turns round the core have brought no message, so we are out of step with its sender. Being woken puts
         // us behind that in the kernel's queue, where further yields would keep our place.
-        let is_out_of_step = *yields > LEAST_YIELDS && is_for_one_peer && self.is_oversubscribed.get();
+        let is_out_of_step = most_yields.is_some_and(|most| *yields > most) && self.is_oversubscribed.get();
         if let Some(now) = (!is_out_of_step).then(now) {
             let is_tired = *yields > LEAST_YIELDS && now - *since.get_or_insert(now) >= self.spin_time.get();
             if let Some(step) = (!is_tired).then(|| self.timed_yield(now)).flatten() {

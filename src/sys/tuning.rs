@@ -39,8 +39,12 @@ pub const POLLS_BEFORE_NETWORK: u32 = 48;
 pub const QUIET_NETWORK_PERIOD: Duration = Duration::from_micros(50);
 /// Over a network an answer takes longer to come, and so does waking up.
 pub const NETWORK_SPIN_TIME_FACTOR: u64 = 5;
-/// With many ranks on a core, a few turns round them all outlast the spin time. And a sleep costs as much as these yields.
+/// With many ranks on a core, a few turns round them all outlast the spin time.
 pub const LEAST_YIELDS: u32 = 4;
+/// The fruitless turns round an oversubscribed core after which a waiter sleeps. A chain of messages needs a few, where all
+/// the members of a collective should have posted in one. A probe counts as a wait for a post.
+pub const YIELDS_FOR_REQUEST: u32 = 4;
+pub const YIELDS_FOR_POST: u32 = 1;
 /// After a context switch the clock's pages cost a tenth of a turn, so few waits read it before their first yield.
 pub const WAITS_PER_TIMING: u32 = 8;
 /// A yield this long gave the core to something that computes. How long we remember it, and do without yields after two.
