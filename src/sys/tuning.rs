@@ -135,8 +135,10 @@ pub const PREFETCHED_SLOTS: u32 = 6;
 pub const LONGEST_PREFETCH: usize = 2 * KIB;
 /// The longest payload that a reader fetches while it polls, so that it crosses over together with its stamp.
 pub const LONGEST_POLLED: usize = 512;
-/// The bytes of short payloads after which a lone writer looks whether it can begin its ring again.
+/// The bytes of short payloads after which a lone writer looks whether it can begin its ring again, and the packets
+/// that may then be unread.
 pub const REWIND_BYTES: usize = 64 * KIB;
+pub const REWIND_LAG: u32 = if cfg!(loom) { 0 } else { 4 };
 /// The looks at a fill counter after which its writer is taken to have lost its core, and the reader's sleeps from then.
 pub const FILL_SPINS: u32 = 1 << 12;
 pub const FILL_SLEEP: Duration = Duration::from_micros(50);

@@ -8,7 +8,7 @@
 use super::fill_counter::FillCounter;
 use super::stalled::{Sleepers, Stalled};
 use crate::sys::sync::{AtomicU16, AtomicU64, Handed, Ordering::*};
-use crate::sys::tuning::{LONG_PAYLOAD, LONGEST_POLLED, LONGEST_PREFETCH, PREFETCHED_SLOTS, REWIND_BYTES};
+use crate::sys::tuning::{LONG_PAYLOAD, LONGEST_POLLED, LONGEST_PREFETCH, PREFETCHED_SLOTS, REWIND_BYTES, REWIND_LAG};
 use crate::sys::{copy, mapping};
 use crate::wire::Header;
 
@@ -230,18 +230,23 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Goes back to the start of the ring of bytes if that is empty, now and then. Short payloads then stay within a few
-    /// pages, where a walk through the whole ring would fault in each.
+    /// Goes back to the start of the ring of bytes now and then, if the reader is close behind. Short payloads then stay within
+    /// a few pages, where a walk through the whole ring would fault in each. The next claim is sure to find room.
     #[inline(always)]
     fn may_rewind(&mut self, len: usize) -> bool {
-        let offset = self.ring.offset(self.end.byte);
-        let is_due = !self.is_populated && offset % REWIND_BYTES + len.next_multiple_of(LINE as usize) >= REWIND_BYTES;
-        let is_empty = is_due && self.ring.consumed().slot == self.end.slot;
-        if is_empty {
-            self.end = self.end.rewound(&self.ring);
-            self.consumed = self.end;
+        let offset = self.ring.offset(self.end.byte) % REWIND_BYTES;
+        if self.is_populated || offset + len.next_multiple_of(LINE as usize) < REWIND_BYTES {
+            return false;
         }
-        is_empty
+        let consumed = self.ring.consumed();
+        let (slots, bytes) = (self.end.slot.wrapping_sub(consumed.slot), self.end.byte.wrapping_sub(consumed.byte));
+        let is_close = slots <= REWIND_LAG && bytes as usize <= REWIND_BYTES / 4;
+        if is_close {
+            self.end = self.end.rewound(&self.ring);
+            // Until the reader has caught up, we have only the room before its place. An empty ring loses none.
+            self.consumed = if slots == 0 { self.end } else { consumed };
+        }
+        is_close
     }
 
     /// Reads the reader's position, which costs a cache miss, only when room looks short.

@@ -165,7 +165,7 @@ fn rings_follow_the_traffic_and_keep_packets_in_order() {
 }
 
 #[test]
-fn short_payloads_stay_in_a_few_pages_and_a_rewind_costs_no_room() {
+fn short_payloads_stay_in_a_few_pages_and_rewinding_an_empty_ring_costs_no_room() {
     let mut ranks = host(2);
     let mut endpoint = ranks[1].endpoint(Peer(0)).unwrap();
     let mut send = |len: usize, value: u8| {
@@ -184,10 +184,16 @@ fn short_payloads_stay_in_a_few_pages_and_a_rewind_costs_no_room() {
         (0..2000).map(|number| send(1000, number as u8).then(|| receive(1000, number as u8)).unwrap()).collect();
     let in_ring = &places[PACKETS_BEFORE_PEER_RING as usize..];
     assert!(in_ring.iter().max().unwrap() - in_ring.iter().min().unwrap() < REWIND_BYTES);
-    // One of these bursts begins with a rewind, which the reader has yet to see.
-    for ahead in 0..REWIND_BYTES / 1024 {
-        (0..=ahead).for_each(|_| _ = send(1000, 0).then(|| receive(1000, 0)).unwrap());
-        assert!((0..250).all(|number| send(1000, number)));
-        (0..250).for_each(|number| _ = receive(1000, number));
-    }
+    // So they do if the reader is always one behind, as in an exchange.
+    assert!(send(1000, 0));
+    let behind: Vec<_> =
+        (0..2000).map(|n| send(1000, (n + 1) as u8).then(|| receive(1000, n as u8)).unwrap()).collect();
+    receive(1000, 2000_u32 as u8);
+    assert!(behind.iter().max().unwrap() - in_ring.iter().min().unwrap() < REWIND_BYTES);
+    // This burst begins with a rewind of the empty ring, which the reader has yet to see.
+    let last_but_one = in_ring.iter().min().unwrap() + REWIND_BYTES - 2 * 1024;
+    assert!((0..100).any(|_| send(1000, 0) && receive(1000, 0) == last_but_one));
+    assert!((0..250).all(|number| send(1000, number)));
+    assert_eq!(receive(1000, 0), *in_ring.iter().min().unwrap());
+    (1..250).for_each(|number| _ = receive(1000, number));
 }
